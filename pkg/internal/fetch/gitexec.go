@@ -59,6 +59,7 @@ func (s scratch) git(ctx context.Context, stdin io.Reader, limit int, args ...st
 		"GIT_ALLOW_PROTOCOL=https:http:ssh:git",
 		"GIT_TERMINAL_PROMPT=0",
 		"GCM_INTERACTIVE=never",
+		"SSH_ASKPASS=",
 		"SSH_ASKPASS_REQUIRE=never",
 		"LC_ALL=C",
 	)

@@ -132,6 +132,10 @@ func (s scratch) watchSize(ctx context.Context, stop context.CancelCauseFunc) {
 
 // talk runs a git command that contacts origin, under the same rules as an HTTP request.
 func (n *network) talk(ctx context.Context, dir scratch, origin gitURL, timeout time.Duration, timedOut error, args ...string) ([]byte, error) {
+	if _, ok := origin.parsed.User.Password(); ok {
+		// Git would save a password that the repository supplied in the user's keychain.
+		args = append([]string{"-c", "credential.helper="}, args...)
+	}
 	for attempt := 0; ; attempt++ {
 		var output []byte
 		err := n.contact(ctx, "git", origin.parsed, func(func()) (err error) {
