@@ -68,7 +68,7 @@ func markdownText(s string) string {
 		last := len(mark) - 1
 		return mark[:last] + `\` + mark[last:]
 	})
-	return markdownReferences.ReplaceAllString(s, "$1<!---->$2")
+	return markdownReferences.ReplaceAllString(s, "$1<!-- -->$2")
 }
 
 // markdownCode returns a code span, or escaped text if s could close the span.
