@@ -139,7 +139,7 @@ func (c *cluster) spawn(program string, args ...string) error {
 	}
 	const leash = `trap '' INT; "$@" >"$0.log" 2>&1 & read -r _; kill -9 $!; wait`
 	cmd := exec.Command("sh", append([]string{"-c", leash, program, path}, args...)...)
-	cmd.Dir = c.dir
+	cmd.Dir, cmd.Env = c.dir, append(os.Environ(), "GOGC=400") // trades memory for a shorter run
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return err

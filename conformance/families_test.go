@@ -42,7 +42,13 @@ func crdCase(d *draft) {
 
 	annotations = ""
 	if events := d.pick("resource", "", "", "pre-install", "pre-install+pre-upgrade", "post-install", "post-install+post-upgrade", "post-upgrade"); events != "" {
-		annotations = hook(events, d.pick("weight", "-5", "", "5"), d.pick("policy", "", "", "before-hook-creation", "hook-succeeded", "hook-failed"))
+		weight, policy := d.pick("weight", "-5", "", "5"), d.pick("policy", "", "", "before-hook-creation", "hook-succeeded", "hook-failed")
+		annotations = hook(events, weight, policy)
+		// Without --wait, Helm 4 loses this race too seldom for any affordable
+		// number of installs to give the same answer twice.
+		if strings.HasSuffix(path, "crds/crd.yaml") && strings.Contains(events, "-install") && !strings.HasPrefix(policy, "hook-") {
+			d.Wait = true
+		}
 	}
 	widget := manifest("generated.example.com/v1", "Widget", "sample", annotations, "spec: {size: 1}\n")
 	if d.pick("guard", "", "", "", "capabilities") != "" {

@@ -54,7 +54,8 @@ func (t *trial) runHelm(ctx context.Context, action string) error {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, t.helm.path, args...)
 	// Nothing is inherited: a HELM_KUBE* variable could name somebody's real cluster.
-	cmd.Env = []string{"HOME=" + t.dir, "PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + t.kubeconfig()}
+	cmd.Env = []string{"HOME=" + t.dir, "PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + t.kubeconfig(),
+		"GOGC=off"} // it exits too soon for garbage collection to pay
 
 	// Helm deletes hooks as it gives up, so the cause has to be sought just before it can.
 	cause := make(chan string, 1)

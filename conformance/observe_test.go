@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,9 +24,7 @@ import (
 
 const (
 	// Trials mostly wait, so there can be more of them than cores.
-	concurrency = 10
-	// Installs by each Helm before a chart that could race is called clean.
-	raceRepeats = 10
+	concurrency = 12
 
 	helmTimeout = 8 * time.Second
 	podStartup  = 500 * time.Millisecond
@@ -40,6 +39,7 @@ type observer struct {
 	kubelet *kubelet
 	webhook webhookServer
 	helms   []helm
+	slots   chan struct{} // one for each trial under way
 	trials  atomic.Int64
 }
 
@@ -57,7 +57,10 @@ func observeAll(ctx context.Context, dir string, cases []chartCase, book *record
 	if err := plane.start(ctx); err != nil {
 		return err
 	}
-	o := &observer{cluster: plane, kubelet: &kubelet{client: plane.client}, webhook: startWebhookServer(plane.client), helms: helms}
+	o := &observer{
+		cluster: plane, kubelet: &kubelet{client: plane.client}, webhook: startWebhookServer(plane.client),
+		helms: helms, slots: make(chan struct{}, concurrency),
+	}
 	defer o.webhook.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -94,57 +97,68 @@ func (o *observer) observeBatch(ctx context.Context, cases []chartCase, book *re
 	return group.Wait()
 }
 
-type scenario func(*trial, context.Context) error
-
 // observe stops at the first fault under any Helm, since the worst outcome counts.
 func (o *observer) observe(ctx context.Context, c chartCase) (observation, error) {
-	plan, err := o.plan(c)
+	sample, err := o.prepare(c)
 	if err != nil {
 		return observation{}, err
 	}
 	seen := observation{Case: c.Name}
-	for _, play := range plan {
-		for _, h := range o.helms {
-			seen.Trials++
-			err := o.try(ctx, c, h, play, helmTimeout)
-			for timeout := 3 * helmTimeout; errors.Is(err, errSlow) && timeout < patience; timeout *= 3 {
-				err = o.try(ctx, c, h, play, timeout)
-			}
-			var harm fault
-			if errors.As(err, &harm) {
-				seen.Fault, seen.Helm = string(harm), []string{h.version}
-				return seen, nil
-			}
-			if err != nil {
-				return seen, err
-			}
-		}
-	}
 	for _, h := range o.helms {
 		seen.Helm = append(seen.Helm, h.version)
 	}
-	return seen, nil
+
+	var mu sync.Mutex
+	run := func(h helm, play scenario) error {
+		err := o.tryPatiently(ctx, c, h, play)
+		mu.Lock()
+		defer mu.Unlock()
+		var harm fault
+		if seen.Fault == "" {
+			seen.Trials++
+			if errors.As(err, &harm) {
+				seen.Fault, seen.Helm = string(harm), []string{h.version}
+			}
+		}
+		return err
+	}
+	err = o.playAll(ctx, 1, scenarios(sample), run)
+	if err == nil {
+		// Side by side, installs contend for the API server, which is when races are lost.
+		err = o.playAll(ctx, 4, slices.Repeat([]scenario{(*trial).install}, extraInstalls(sample)), run)
+	}
+	if seen.Fault != "" {
+		return seen, nil
+	}
+	return seen, err
 }
 
-// plan chooses scenarios by what the chart contains, never by what it is expected to do.
-func (o *observer) plan(c chartCase) ([]scenario, error) {
-	t, err := o.prepare(c)
-	if err != nil {
-		return nil, err
+// playAll runs each scenario under each Helm, and starts none after the first error.
+func (o *observer) playAll(ctx context.Context, limit int, plan []scenario, run func(helm, scenario) error) error {
+	group, stopped := errgroup.WithContext(ctx)
+	group.SetLimit(limit)
+	for _, play := range plan {
+		for _, h := range o.helms {
+			group.Go(func() error {
+				if err := stopped.Err(); err != nil {
+					return err
+				}
+				return run(h, play)
+			})
+		}
 	}
-	plan := []scenario{(*trial).lifecycle}
-	if t.has(func(o object) bool { return o.hookJob() && o.runsAt("install")+o.runsAt("upgrade") > 0 }) {
-		plan = append(plan, (*trial).recovery)
+	return group.Wait()
+}
+
+// tryPatiently starts over with a longer timeout when the machine was merely slow.
+func (o *observer) tryPatiently(ctx context.Context, c chartCase, h helm, play scenario) error {
+	o.slots <- struct{}{}
+	defer func() { <-o.slots }()
+	err := errSlow
+	for timeout := helmTimeout; errors.Is(err, errSlow) && timeout < patience; timeout *= 3 {
+		err = o.try(ctx, c, h, play, timeout)
 	}
-	repeats := 0
-	switch {
-	case t.has(object.webhook):
-		// The slow start leaves these races little to chance.
-		repeats = 1
-	case t.has(object.custom):
-		repeats = raceRepeats - 1
-	}
-	return append(plan, slices.Repeat([]scenario{(*trial).install}, repeats)...), nil
+	return err
 }
 
 // prepare writes a copy of the chart with API groups that the cluster has never served.
