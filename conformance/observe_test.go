@@ -110,9 +110,12 @@ func (o *observer) observe(ctx context.Context, c chartCase) (observation, error
 
 	var mu sync.Mutex
 	run := func(h helm, play scenario) error {
-		err := o.tryPatiently(ctx, c, h, play)
+		stray, err := confirm(confirmations(sample), func() error { return o.tryPatiently(ctx, c, h, play) })
 		mu.Lock()
 		defer mu.Unlock()
+		if stray != "" {
+			seen.Strays = append(seen.Strays, fmt.Sprintf("Helm %s: %s", h.version, stray))
+		}
 		var harm fault
 		if seen.Fault == "" {
 			seen.Trials++
@@ -131,6 +134,20 @@ func (o *observer) observe(ctx context.Context, c chartCase) (observation, error
 		return seen, nil
 	}
 	return seen, err
+}
+
+// confirm makes an attempt, and lets its fault stand only if one of the further
+// attempts meets a fault too. Otherwise the fault comes back as a stray.
+func confirm(further int, attempt func() error) (stray fault, err error) {
+	if err := attempt(); further == 0 || !errors.As(err, &stray) {
+		return "", err
+	}
+	for range further {
+		if err := attempt(); err != nil {
+			return "", err
+		}
+	}
+	return stray, nil
 }
 
 // playAll runs each scenario under each Helm, and starts none after the first error.

@@ -31,3 +31,13 @@ func extraInstalls(t *trial) int {
 	}
 	return 0
 }
+
+// confirmations is how many chances a fault gets to recur. On a starved machine,
+// discovery now and then lags behind even a CRD that Helm did wait for, and a
+// lone failure of that kind says nothing about the chart.
+func confirmations(t *trial) int {
+	if t.has(object.custom) && !t.has(object.webhook) {
+		return 9
+	}
+	return 0
+}

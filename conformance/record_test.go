@@ -20,10 +20,14 @@ type observation struct {
 	Fault  string   `json:"fault,omitempty"`
 	Helm   []string `json:"helm"` // the version that met the fault, else all that were tried
 	Trials int      `json:"trials"`
+	Strays []string `json:"strays,omitempty"` // faults that did not recur
 }
 
 func (o observation) String() string {
 	helm := strings.Join(o.Helm, " and ")
+	if o.Fault == "" && len(o.Strays) > 0 {
+		return fmt.Sprintf("no fault recurred in %d trials with Helm %s; seen once: %q", o.Trials, helm, o.Strays)
+	}
 	if o.Fault == "" {
 		return fmt.Sprintf("clean in %d trials with Helm %s", o.Trials, helm)
 	}
