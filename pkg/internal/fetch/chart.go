@@ -25,6 +25,7 @@ type Chart struct {
 
 // Chart returns the chart's .tgz.
 func (c *Client) Chart(ctx context.Context, chart Chart) ([]byte, error) {
+	c.used.Store(true)
 	data, err := c.chart(ctx, chart)
 	return data, publish(ctx, err)
 }

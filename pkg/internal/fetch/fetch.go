@@ -13,6 +13,7 @@ import (
 	"log"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"oras.land/oras-go/v2/registry/remote/auth"
@@ -47,6 +48,8 @@ type Client struct {
 	repositories func() (helmRepositories, error)
 	registries   func() *auth.Client
 
+	used atomic.Bool
+
 	answers   memo[request, []byte]
 	contents  memo[cache.Key, []byte]
 	trees     memo[request, map[string][]byte]
@@ -67,6 +70,9 @@ func New(options Options) *Client {
 	c.registries = sync.OnceValue(c.network.registryClient)
 	return c
 }
+
+// Used reports whether the Client has been asked for anything.
+func (c *Client) Used() bool { return c.used.Load() }
 
 // A request names something to fetch, whatever the protocol.
 type request struct {
@@ -101,6 +107,7 @@ func (r request) contentKey(id string) cache.Key {
 
 // get answers from the cache if it may, and otherwise from the network.
 func (c *Client) get(ctx context.Context, r request, resolve resolver) ([]byte, error) {
+	c.used.Store(true)
 	return c.answers.do(ctx, r, func() ([]byte, error) {
 		if data, ok := c.cached(r); ok {
 			return data, nil

@@ -1,0 +1,117 @@
+package discover
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/seatrial-dev/seatrial/pkg/internal/kube"
+	"github.com/seatrial-dev/seatrial/pkg/internal/tree"
+)
+
+// stated is something that a file says about the clusters near it.
+type stated struct {
+	file, topic string
+	values      []string
+}
+
+const (
+	fluxVersion       = "flux"
+	kubernetesVersion = "kubernetes"
+	bootstrapReleases = "bootstrap"
+	cloud             = "cloud"
+)
+
+var versionMarks = []struct {
+	topic, sign string
+	pattern     *regexp.Regexp
+}{
+	{fluxVersion, "# Flux Version", regexp.MustCompile(`^# Flux Version: v(2\.\d+)`)},
+	{fluxVersion, "fluxcd/flux-manifests", regexp.MustCompile(`(?s)^.{0,200}?\btag: ["']?v(2\.\d+)`)},
+	{fluxVersion, "distribution:", regexp.MustCompile(`(?s)^.{0,200}?\bversion: ["']?v?(2\.\d+)`)},
+	{kubernetesVersion, "kind: KubernetesUpgrade", regexp.MustCompile(`(?s)^.{0,400}?\bversion: ["']?v(1\.\d+\.\d+)`)},
+	{kubernetesVersion, "siderolabs/kubelet:", regexp.MustCompile(`^\S+:v(1\.\d+\.\d+)`)},
+	{kubernetesVersion, "\nkubernetesVersion:", regexp.MustCompile(`^\s*\S+ ["']?v(1\.\d+\.\d+)`)},
+	{kubernetesVersion, "apiVersion: upgrade.cattle.io", regexp.MustCompile(`(?s)^.{0,800}?\bversion: ["']?v(1\.\d+\.\d+)\+(?:k3s|rke2)`)},
+}
+
+var helmfileRelease = regexp.MustCompile(`(?m)^ {0,4}(?:- name|  chart): +["']?(?:\S*/)?([\w.-]+)`)
+
+func (x *Index) noteVersions(name string, text []byte) {
+	for _, mark := range versionMarks {
+		at := bytes.Index(text, []byte(mark.sign))
+		if at < 0 || mark.sign == "distribution:" && !bytes.Contains(text, []byte("FluxInstance")) && !bytes.Contains(text, []byte("flux-instance")) {
+			continue
+		}
+		if match := mark.pattern.FindSubmatch(text[at:]); match != nil {
+			x.facts = append(x.facts, stated{name, mark.topic, []string{kube.Plain(string(match[1]))}})
+		}
+	}
+}
+
+func (x *Index) noteCloud(name string, text []byte) {
+	for provider, marks := range x.Tables.CloudMarks {
+		for _, mark := range marks {
+			// A comment or a description only mentions it.
+			if before, _, found := bytes.Cut(text, []byte(mark)); found && len(bytes.Trim(before[bytes.LastIndexByte(before, '\n')+1:], ` -"'`)) == 0 {
+				x.facts = append(x.facts, stated{name, cloud, []string{provider}})
+			}
+		}
+	}
+}
+
+// Cloud names the managed clouds that any file points to.
+func (x *Index) Cloud() string {
+	everything := &Entry{Dir: "."}
+	x.addContext([]*Entry{everything})
+	return everything.Cloud
+}
+
+// helmfiles reads by text, because a helmfile may be a template.
+func (x *Index) helmfiles() (found []stated) {
+	for _, name := range x.Repo.Paths() {
+		if !strings.Contains(name, "helmfile") || !strings.Contains(name, "bootstrap") || !tree.IsYAML(strings.TrimSuffix(name, ".gotmpl")) {
+			continue
+		}
+		text, _ := x.Repo.Text(name)
+		_, releases, _ := bytes.Cut(append([]byte("\n"), text...), []byte("\nreleases:"))
+		before, _, _ := strings.Cut(name, "bootstrap")
+		fact := stated{file: path.Join(before, "bootstrap"), topic: bootstrapReleases}
+		for _, match := range helmfileRelease.FindAllSubmatch(releases, -1) {
+			fact.values = append(fact.values, string(match[1]))
+		}
+		found = append(found, fact)
+	}
+	return found
+}
+
+// addContext gives each entry what the nearest files say, leaving out those of other entries.
+func (x *Index) addContext(entries []*Entry) {
+	facts := slices.Concat(x.facts, x.helmfiles())
+	for _, entry := range entries {
+		nearest := func(topic string) (values []string) {
+			dirs := ancestors(entry.Dir + "/")
+			for i := len(dirs) - 1; i >= 0 && values == nil; i-- {
+				for _, fact := range facts {
+					foreign := !tree.Within(fact.file, entry.Dir) && slices.ContainsFunc(entries, func(e *Entry) bool { return tree.Within(fact.file, e.Dir) })
+					if fact.topic == topic && tree.Within(fact.file, dirs[i]) && !foreign && !IsSample(tree.Rel(fact.file, dirs[i])) {
+						values = append(values, fact.values...)
+					}
+				}
+			}
+			slices.Sort(values)
+			return slices.Compact(values)
+		}
+		// Files that disagree say nothing.
+		if versions := nearest(fluxVersion); len(versions) == 1 {
+			entry.FluxVersion = versions[0]
+		}
+		if versions := nearest(kubernetesVersion); len(versions) == 1 {
+			entry.KubernetesVersion = versions[0]
+		}
+		entry.Cloud = strings.Join(nearest(cloud), ", ")
+		entry.Bootstrapped = nearest(bootstrapReleases)
+	}
+}

@@ -1,0 +1,159 @@
+// Package sandbox runs untrusted work (templates, kustomize builds, user rules) in copies of this
+// program, because a goroutine that loops or allocates without end cannot be stopped and a process
+// can. Work is a pure function of its request and files, so results are also cached here.
+package sandbox
+
+import (
+	"bufio"
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+)
+
+// What one piece of work may use.
+const (
+	MaxTime     = 15 * time.Second
+	MaxMemory   = 768 << 20
+	MaxResponse = 128 << 20
+)
+
+const (
+	workerVariable = "SEATRIAL_WORKER"
+	limitExitCode  = 3
+)
+
+type request struct {
+	Task string
+	Body []byte
+	// Bundles lack their files where the worker already has them.
+	Bundles []*Bundle
+	// Forget tells the worker to drop the bundles it has first.
+	Forget bool
+}
+
+type response struct {
+	Body  []byte
+	Error string
+}
+
+// Task is a function that workers can run.
+type Task[Request, Response any] struct{ name string }
+
+var tasks = map[string]func([]byte, []*Bundle) (any, error){}
+
+// Define registers a task. Call it from a package-level declaration, so that workers know it too.
+func Define[Request, Response any](name string, run func(Request, []*Bundle) (Response, error)) Task[Request, Response] {
+	tasks[name] = func(body []byte, bundles []*Bundle) (any, error) {
+		var req Request
+		if err := json.Unmarshal(body, &req); err != nil {
+			return nil, err
+		}
+		return run(req, bundles)
+	}
+	return Task[Request, Response]{name}
+}
+
+var (
+	doing    atomic.Pointer[string]
+	deadline atomic.Pointer[time.Time]
+)
+
+// Doing names what the worker is at, for the error if it has to be stopped.
+func Doing(what string) { doing.Store(&what) }
+
+// ServeIfWorker never returns in a process that a Pool started. Call it once all tasks are defined.
+func ServeIfWorker() {
+	if os.Getenv(workerVariable) == "" {
+		return
+	}
+	log.SetOutput(io.Discard) // Helm logs values
+	http.DefaultTransport = noNetwork{}
+	out := bufio.NewWriter(os.Stdout)
+	os.Stdout = os.Stderr
+	debug.SetGCPercent(200)
+	debug.SetMemoryLimit(MaxMemory / 2)
+	go enforceLimits()
+
+	requests, responses := gob.NewDecoder(os.Stdin), gob.NewEncoder(out)
+	held := map[[32]byte]*Bundle{}
+	for {
+		var req request
+		if requests.Decode(&req) != nil {
+			os.Exit(0)
+		}
+		if req.Forget {
+			clear(held)
+		}
+		for i, bundle := range req.Bundles {
+			if held[bundle.Digest] == nil {
+				held[bundle.Digest] = bundle
+			}
+			req.Bundles[i] = held[bundle.Digest]
+		}
+		if responses.Encode(serve(req)) != nil || out.Flush() != nil {
+			os.Exit(0)
+		}
+	}
+}
+
+func serve(req request) (res response) {
+	Doing("")
+	deadline.Store(new(time.Now().Add(MaxTime)))
+	defer func() {
+		deadline.Store(nil)
+		if cause := recover(); cause != nil {
+			res = response{Error: fmt.Sprintf("a library crashed: %v", cause)}
+		}
+	}()
+	result, err := tasks[req.Task](req.Body, req.Bundles)
+	if err == nil {
+		res.Body, err = json.Marshal(result)
+	}
+	if len(res.Body) > MaxResponse {
+		err = fmt.Errorf("its output is larger than the limit of %d MiB", MaxResponse>>20)
+	}
+	if err != nil {
+		return response{Error: err.Error()}
+	}
+	return res
+}
+
+func enforceLimits() {
+	used := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	for now := range time.Tick(20 * time.Millisecond) {
+		metrics.Read(used)
+		var limit string
+		switch end := deadline.Load(); {
+		case end == nil:
+			continue
+		case used[0].Value.Uint64()+used[1].Value.Uint64() > MaxMemory:
+			limit = tooMuchMemory
+		case now.After(*end):
+			limit = tooMuchTime
+		default:
+			continue
+		}
+		fmt.Fprintf(os.Stderr, "\n%s\x00%s", *doing.Load(), limit)
+		os.Exit(limitExitCode)
+	}
+}
+
+var (
+	tooMuchMemory = fmt.Sprintf("it needs more than the limit of %d MiB of memory", MaxMemory>>20)
+	tooMuchTime   = fmt.Sprintf("it runs longer than the limit of %s", MaxTime)
+)
+
+type noNetwork struct{}
+
+func (noNetwork) RoundTrip(*http.Request) (*http.Response, error) {
+	return nil, errors.New("no network access")
+}

@@ -1,0 +1,71 @@
+# METADATA
+# title: Cozystack packages
+# description: Each installed component of each PackageSource is a Helm release.
+# custom:
+#   kinds: [PackageSource]
+package adapters.cozystack
+
+releases contains release if {
+	some name, source in _sources
+	[v, variant] := _variant(source)
+	some c, component in variant.components
+	install := component.install
+	chart := concat("/", [_packages_dir(source), component.path])
+	files := [concat("/", [chart, file]) | some file in component.valuesFiles]
+	at := ["spec", "variants", v]
+
+	release := {
+		"name": _name(name, component.name),
+		"releaseName": object.get(install, "releaseName", component.name),
+		"namespace": install.namespace,
+		"chart": chart,
+		"defaultsFile": concat("", array.slice(files, 0, 1)),
+		"valuesFiles": array.slice(files, 1, count(files)),
+		"unknownValues": "the values that the Cozystack operator injects",
+		"retries": true,
+		"createNamespace": true,
+		"place": _place(source, array.concat(at, ["components", c, "name"])),
+		"dependsOn": array.concat(
+			[{"name": target, "place": _place(source, array.concat(at, ["dependsOn", i]))} |
+				some i, pkg in variant.dependsOn
+				some target in _installed(pkg)
+			],
+			[{"name": _name(name, sibling), "place": _place(source, array.concat(at, ["components", c, "install", "dependsOn", i]))} |
+				some i, sibling in install.dependsOn
+			],
+		),
+	}
+}
+
+# Of two documents with one name, the first counts.
+_sources[name] := min(documents) if some name, documents in _named
+
+_named[document.content.metadata.name] contains document if {
+	some document in input.documents
+	startswith(document.content.apiVersion, "cozystack.io/")
+	document.content.kind == "PackageSource"
+}
+
+# The cluster's Package objects choose a variant. Without them it is the default one, else the fullest.
+_variant(source) := [v, variants[v]] if {
+	variants := source.content.spec.variants
+	v := 0 - max({[variant.name == "default", count([c | some c in variant.components; c.install]), 0 - i] |
+		some i, variant in variants
+	})[2]
+}
+
+# An edge to a package is an edge to each of its releases. A package that does not exist stays a dangling edge.
+_installed(pkg) := {_name(pkg, component.name) |
+	some component in _variant(_sources[pkg])[1].components
+	component.install
+} if {
+	_sources[pkg]
+} else := {pkg}
+
+_name(pkg, component) := concat(":", [pkg, component])
+
+_packages_dir(source) := regex.replace(source.file, `(^|/)packages/.*`, "${1}packages") if {
+	regex.match(`(^|/)packages/`, source.file)
+} else := "packages"
+
+_place(source, path) := {"file": source.file, "line": source.line, "path": path}

@@ -1,0 +1,77 @@
+# METADATA
+# title: Helm drops or misreads a hook annotation
+# description: >-
+#   Helm reports no error for an unknown event, policy or weight. It drops the object, or runs it in another way
+#   than meant.
+# custom:
+#   severity: error
+#   needs: [hooks]
+package rules.hooks["hook-invalid"]
+
+import data.lib.hooks
+import data.lib.report
+
+findings contains finding if {
+	some id in hooks.releases
+	some obj in input.units[id].release.hooks
+	some event in obj.hook.unknown
+	event != "test-failure" # a Helm 2 test, which is no loss
+
+	finding := _invalid(
+		obj, "helm.sh/hook", "error",
+		sprintf("%q is no hook event, so Helm silently drops %s", [event, obj.id]),
+		report.either(event == "crd-install", "move the CRD to crds/", _use(event, object.keys(hooks.earlier))),
+	)
+}
+
+findings contains finding if {
+	some id in hooks.releases
+	some obj in hooks.of(id)
+	some policy in obj.hook.policies
+	not policy in hooks.policies
+	[policy, count(obj.hook.policies) > 1] != ["", true] # a trailing comma
+
+	finding := _invalid(
+		obj, "helm.sh/hook-delete-policy", report.either("before-hook-creation" in obj.hook.policies, "note", "warning"),
+		sprintf("%q is no delete policy, so Helm ignores it, and does not fall back to the default for %s", [policy, obj.id]),
+		_use(policy, hooks.policies),
+	)
+}
+
+findings contains finding if {
+	some id in hooks.releases
+	some obj in hooks.of(id)
+	weight := obj.annotations["helm.sh/hook-weight"]
+	is_string(weight)
+	not regex.match(`^[+-]?\d+$`, weight)
+
+	finding := _invalid(
+		obj, "helm.sh/hook-weight", "warning",
+		sprintf("the weight %q of %s is no integer, so Helm counts it as 0", [weight, obj.id]),
+		"use an integer, in quotes",
+	)
+}
+
+findings contains finding if {
+	some unit in input.units
+	some obj in unit.release.hooks
+	weight := obj.annotations["helm.sh/hook-weight"]
+	is_number(weight)
+
+	finding := _invalid(
+		obj, "helm.sh/hook-weight", "error",
+		sprintf("the weight of %s is a number, and an annotation must be a string, so the install fails", [obj.id]),
+		sprintf("write \"%v\", in quotes", [weight]),
+	)
+}
+
+_invalid(obj, annotation, severity, message, fix) := report.at(obj, ["metadata", "annotations", annotation], {
+	"severity": hooks.severity(obj, severity),
+	"message": message,
+	"fix": fix,
+	"key": annotation,
+})
+
+_use(word, valid) := sprintf("use %s", [seatrial.nearest(word, valid)]) if {
+	seatrial.nearest(word, valid) != ""
+} else := sprintf("use one of %s", [concat(", ", valid)])

@@ -1,0 +1,46 @@
+# METADATA
+# title: sourceRef names a source that does not exist
+# description: Flux cannot fetch the chart or the manifests, so the unit is never applied.
+# custom:
+#   severity: error
+#   needs: [reads]
+package rules.references["source-missing"]
+
+import data.lib.cluster
+import data.lib.report
+
+findings contains finding if {
+	some unit in input.units
+	unit.parent != "" # bootstrapping makes the root's source
+	some read in unit.reads
+	read.role == "source"
+	not read.found
+	not read.assumed
+	not report.unknown(read.id)
+	[likely, fix] := _guess(read.id)
+
+	finding := report.on(unit, read.place, {
+		"severity": report.either([likely, cluster.absence, input.cluster.open] == [true, "note", false], "warning", _absence),
+		"message": sprintf("%s takes its source from %s, which does not exist%s", [unit.id, read.id, cluster.caveat]),
+		"fix": fix,
+		"key": read.id,
+	})
+}
+
+# Whatever bootstraps the cluster may make sources too.
+_absence := cluster.at_most(cluster.absence, report.either(count(_sources) == 0, "note", "error"))
+
+_sources contains obj.id if {
+	some unit in input.units
+	some obj in unit.objects
+	obj.group == "source.toolkit.fluxcd.io"
+}
+
+_guess(id) := [true, sprintf("refer to %s", [namesakes[0]])] if {
+	namesakes := [source | some source in _sources; _name(source) == _name(id)]
+	count(namesakes) > 0
+} else := [true, sprintf("refer to %s", [seatrial.nearest(id, _sources)])] if {
+	seatrial.nearest(_name(id), {_name(source) | some source in _sources}) != ""
+} else := [false, "add the source, or name it under sources in .seatrial.yaml if it is made outside git"]
+
+_name(id) := regex.replace(id, `.*/`, "")
