@@ -3,7 +3,10 @@
 package lib.report
 
 # A finding at a key path of an object.
-at(obj, path, details) := object.union({"place": place(obj, path), "object": obj.id, "unit": obj.unit}, details)
+at(obj, path, details) := about(obj, place(obj, path), details)
+
+# A finding about an object, at some other place.
+about(obj, where, details) := object.union({"place": where, "object": obj.id, "unit": obj.unit}, details)
 
 # A finding about a unit, at a place that the input gives.
 on(unit, where, details) := object.union({"place": where, "unit": unit.id}, details)

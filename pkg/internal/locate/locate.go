@@ -156,6 +156,8 @@ func (l *Locator) inObject(ctx context.Context, o *model.Object, path document.P
 	switch {
 	case origin.Within != nil:
 		return l.find(ctx, origin.Within.With(path...), depth)
+	case origin.File == "" && origin.Release != nil && len(path) == 0:
+		return l.pulledIn(ctx, origin.Release, origin.Values, depth)
 	case origin.File == "" && origin.Release != nil:
 		return l.inValues(ctx, origin.Release, origin.Values, depth)
 	case origin.File == "":

@@ -26,10 +26,15 @@ func (l *Locator) inValues(ctx context.Context, release *model.Release, at docum
 			best, deepest = &release.Layers[i], reached
 		}
 	}
-	switch {
-	case best != nil:
-		return l.find(ctx, best.Place.With(at[:deepest]...), depth)
-	case release.Pin.Dir != "" && len(at) > 0:
+	if best == nil {
+		return l.pulledIn(ctx, release, at, depth)
+	}
+	return l.find(ctx, best.Place.With(at[:deepest]...), depth)
+}
+
+// pulledIn finds the line that names the chart whose values are at a path.
+func (l *Locator) pulledIn(ctx context.Context, release *model.Release, at document.Path, depth int) spot {
+	if release.Pin.Dir != "" && len(at) > 0 {
 		file := path.Join(release.Pin.Dir, "Chart.yaml")
 		for _, dependency := range l.document(file, 0).Items("dependencies") {
 			if dependency.Str("name") == at[0] || dependency.Str("alias") == at[0] {

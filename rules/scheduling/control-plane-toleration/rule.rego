@@ -18,8 +18,8 @@ findings contains finding if {
 	not scheduling.tolerates_any(workload.nodes)
 
 	edit := scheduling.edit(obj)
-	finding := report.at(obj, [], {
-		"place": report.either(obj.thirdParty, edit.place, report.place(obj, scheduling.constraint(obj))),
+	where := report.either(obj.thirdParty, edit.place, report.place(obj, scheduling.constraint(obj)))
+	finding := report.about(obj, where, {
 		"severity": scheduling.severity(input.units[obj.unit], "error"),
 		"message": sprintf(
 			"%s can run only on the control plane and does not tolerate its taint, so its pods stay Pending%s",

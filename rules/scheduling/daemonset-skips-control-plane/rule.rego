@@ -18,8 +18,7 @@ findings contains finding if {
 	count(nodes) > 0
 
 	edit := scheduling.edit(obj)
-	finding := report.at(obj, [], {
-		"place": edit.place,
+	finding := report.about(obj, edit.place, {
 		"severity": scheduling.severity(input.units[obj.unit], _severity(obj, workload.nodes)),
 		"message": sprintf(
 			"%s does not tolerate the control plane's taint, so it gets no pod there%s",
