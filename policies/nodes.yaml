@@ -43,9 +43,11 @@ profiles:
   managed:
     - name: worker
 
-# Parts of label and annotation keys that only make sense on a managed cloud. Where a repository
-# uses one, findings that rest on an assumed control plane are notes.
-cloudMarks:
+# Text at the start of a key that shows a managed cloud, or a control plane without a taint. Where
+# a repository has one, findings that rest on an assumed control plane are notes.
+untaintedMarks:
+  talos: ["allowSchedulingOnControlPlanes: true", "allowSchedulingOnMasters: true"]
+  k3s: ["image: rancher/k3s-upgrade", "image: docker.io/rancher/k3s-upgrade"]
   aks: [kubernetes.azure.com/, clusterconfig.azure.com/, azure.workload.identity/, service.beta.kubernetes.io/azure-]
   eks: [eks.amazonaws.com/, alb.ingress.kubernetes.io/]
   gke: [cloud.google.com/, iam.gke.io/, networking.gke.io/]

@@ -47,13 +47,13 @@ assumption := report.when(
 	" (assuming a tainted control plane; set nodes or distribution in .seatrial.yaml)",
 )
 
-# Values that are not known may hold the toleration, and a managed cloud shows no control plane.
+# Values that are not known may hold the toleration, and the repository may show that no such taint exists.
 severity(unit, usual) := "note" if {
 	unit.release.opaque
 } else := usual if {
 	not input.cluster.nodesAssumed
 } else := "note" if {
-	input.cluster.cloud != ""
+	input.cluster.untainted != ""
 } else := report.either(usual == "note", "note", "warning")
 
 # Where to add a toleration, and how to name that place.

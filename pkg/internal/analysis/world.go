@@ -117,7 +117,7 @@ func (w *World) adapt(ctx context.Context, engine *policy.Engine, starts []expan
 			name := cmp.Or(release.Cluster, adapter.ID)
 			i := slices.IndexFunc(starts, func(start expand.Start) bool { return start.Name == name })
 			if i < 0 {
-				i, starts = len(starts), append(starts, expand.Start{Entry: &discover.Entry{Name: name, Dir: ".", Root: ".", Cloud: w.Cloud()}})
+				i, starts = len(starts), append(starts, expand.Start{Entry: &discover.Entry{Name: name, Dir: ".", Root: ".", Untainted: w.Untainted()}})
 			}
 			if release.Place.File == "" {
 				release.Place.File = documents[0].File

@@ -34,8 +34,25 @@ type gatherer struct {
 	size   int
 }
 
-// add puts a chart and its dependencies in the bundle, under prefix.
-func (g *gatherer) add(ctx context.Context, at location, prefix string, above []location) (*helmchart.Metadata, error) {
+// ignored reports whether .helmignore leaves out a path within a chart.
+type ignored func(rel string, isDir bool) bool
+
+func readIgnore(at location) (ignored, error) {
+	file := path.Join(at.dir, ignore.HelmIgnore)
+	text, _ := at.tree.Text(file)
+	rules, err := ignore.Parse(bytes.NewReader(text))
+	if err != nil {
+		return nil, &Broken{File: at.tree.Origin(file), Message: ".helmignore does not parse: " + err.Error()}
+	}
+	rules.AddDefaults()
+	packaged := at.tree.Origin(path.Join(at.dir, "Chart.yaml")) == "" // and so has been through it already
+	return func(rel string, isDir bool) bool { return !packaged && rules.Ignore(rel, entryInfo{isDir: isDir}) }, nil
+}
+
+// add puts a chart and its dependencies in the bundle, under prefix. A chart in another's charts/
+// is taken as it is, under the other's .helmignore; for any other, skip is nil.
+func (g *gatherer) add(ctx context.Context, at location, prefix string, above []location, skip ignored) (metadata *helmchart.Metadata, err error) {
+	isVendored := skip != nil
 	at.dir, _ = at.tree.Resolve(at.dir)
 	origin := at.tree.Origin(path.Join(at.dir, "Chart.yaml"))
 	if slices.Contains(above, at) || len(above) > MaxDepth {
@@ -44,11 +61,16 @@ func (g *gatherer) add(ctx context.Context, at location, prefix string, above []
 	if origin != "" {
 		g.chart.Uses = append(g.chart.Uses, path.Dir(origin))
 	}
-	vendored, err := g.addFiles(at, prefix)
+	if !isVendored {
+		if skip, err = readIgnore(at); err != nil {
+			return nil, err
+		}
+	}
+	vendored, err := g.addFiles(at, prefix, skip)
 	if err != nil {
 		return nil, err
 	}
-	metadata, err := ReadMetadata(func(name string) []byte { return g.files[prefix+name] })
+	metadata, err = ReadMetadata(func(name string) []byte { return g.files[prefix+name] })
 	if broken := (*Broken)(nil); errors.As(err, &broken) {
 		broken.File = g.chart.Origins[prefix+broken.File]
 		return nil, broken
@@ -63,7 +85,9 @@ func (g *gatherer) add(ctx context.Context, at location, prefix string, above []
 			}
 		}
 		inner := prefix + "charts/" + path.Base(name) + "/"
-		subchart, err := g.add(ctx, sub, inner, above)
+		subchart, err := g.add(ctx, sub, inner, above, func(rel string, isDir bool) bool {
+			return sub.tree == at.tree && skip(path.Join("charts", path.Base(name), rel), isDir)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -73,23 +97,19 @@ func (g *gatherer) add(ctx context.Context, at location, prefix string, above []
 			g.chart.foreign = append(g.chart.foreign, inner)
 		}
 	}
+	if isVendored {
+		return metadata, nil
+	}
 	return metadata, g.addDependencies(ctx, at, prefix, metadata, present, above)
 }
 
 // addFiles adds a chart's own files, and returns the charts in its charts/.
-func (g *gatherer) addFiles(at location, prefix string) (vendored []string, fault error) {
-	text, _ := at.tree.Text(path.Join(at.dir, ignore.HelmIgnore))
-	rules, err := ignore.Parse(bytes.NewReader(text))
-	if err != nil {
-		return nil, &Broken{File: at.tree.Origin(path.Join(at.dir, ignore.HelmIgnore)), Message: ".helmignore does not parse: " + err.Error()}
-	}
-	rules.AddDefaults()
+func (g *gatherer) addFiles(at location, prefix string, skip ignored) (vendored []string, fault error) {
 	at.tree.Walk(at.dir, func(name string, isDir bool, err error) bool {
 		rel := tree.Rel(name, at.dir)
 		inCharts := path.Dir(rel) == "charts"
-		// A packaged chart has been through its .helmignore, and a missing dependency would be built after it.
-		packaged := inCharts && !isDir || at.tree.Origin(path.Join(at.dir, "Chart.yaml")) == ""
-		if fault != nil || !packaged && rules.Ignore(rel, entryInfo{isDir: isDir}) || inCharts && strings.ContainsAny(path.Base(rel)[:1], "_.") {
+		// An archive that is ignored would be put back by helm dependency build.
+		if fault != nil || skip(rel, isDir) && (isDir || !inCharts) || inCharts && strings.ContainsAny(path.Base(rel)[:1], "_.") {
 			return false
 		}
 		switch {
@@ -159,7 +179,7 @@ func (g *gatherer) addDependencies(ctx context.Context, at location, prefix stri
 			continue
 		}
 		added[sub] = true
-		subchart, err := g.add(ctx, sub, fmt.Sprintf("%scharts/%s-%d/", prefix, path.Base(sub.dir), i), above)
+		subchart, err := g.add(ctx, sub, fmt.Sprintf("%scharts/%s-%d/", prefix, path.Base(sub.dir), i), above, nil)
 		if err != nil {
 			return err
 		}

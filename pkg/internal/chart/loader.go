@@ -74,7 +74,7 @@ func (l *Loader) FromTree(ctx context.Context, t *tree.Tree, dir string) (*Chart
 		}
 		g := gatherer{loader: l, files: map[string][]byte{}, chart: &Chart{Origins: map[string]string{}, Absent: map[string]string{}}}
 		var err error
-		if g.chart.Metadata, err = g.add(ctx, at, "", nil); err != nil {
+		if g.chart.Metadata, err = g.add(ctx, at, "", nil, nil); err != nil {
 			return nil, err
 		}
 		if origin := g.chart.Origins["Chart.yaml"]; origin != "" {

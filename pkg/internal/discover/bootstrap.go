@@ -74,7 +74,10 @@ func (x *Index) selfApplying(ctx context.Context, o *model.Object) *Entry {
 					}
 				}
 			}
-			return entry
+			// From some directory or other, many a path leads back to its own file.
+			if root == "." || entry.Source != nil || o.Name == flux.Namespace {
+				return entry
+			}
 		}
 	}
 	return nil
@@ -108,7 +111,7 @@ func (x *Index) instanceSync(o *model.Object) *Entry {
 
 // pathsOf lists the paths that a unit's declaration refers to.
 func pathsOf(o *model.Object) (paths []string) {
-	if isKustomization(o) {
+	if isKustomization(o) && o.Spec().Str("sourceRef", "kind") != "ExternalArtifact" {
 		paths = append(paths, o.Spec().Str("path"))
 	}
 	for _, claim := range append(argo.Claims(o), argo.SetClaims(o.Spec().Maps("generators"))...) {

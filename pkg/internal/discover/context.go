@@ -21,7 +21,7 @@ const (
 	fluxVersion       = "flux"
 	kubernetesVersion = "kubernetes"
 	bootstrapReleases = "bootstrap"
-	cloud             = "cloud"
+	untainted         = "untainted"
 )
 
 var versionMarks = []struct {
@@ -51,22 +51,24 @@ func (x *Index) noteVersions(name string, text []byte) {
 	}
 }
 
-func (x *Index) noteCloud(name string, text []byte) {
-	for provider, marks := range x.Tables.CloudMarks {
+var keyStart = regexp.MustCompile(`^[ \t"'-]*[\w.-]*$`)
+
+func (x *Index) noteUntainted(name string, text []byte) {
+	for provider, marks := range x.Tables.UntaintedMarks {
 		for _, mark := range marks {
 			// A comment or a description only mentions it.
-			if before, _, found := bytes.Cut(text, []byte(mark)); found && len(bytes.Trim(before[bytes.LastIndexByte(before, '\n')+1:], ` -"'`)) == 0 {
-				x.facts = append(x.facts, stated{name, cloud, []string{provider}})
+			if before, _, found := bytes.Cut(text, []byte(mark)); found && keyStart.Match(before[bytes.LastIndexByte(before, '\n')+1:]) {
+				x.facts = append(x.facts, stated{name, untainted, []string{provider}})
 			}
 		}
 	}
 }
 
-// Cloud names the managed clouds that any file points to.
-func (x *Index) Cloud() string {
+// Untainted names the platforms without a tainted control plane that any file points to.
+func (x *Index) Untainted() string {
 	everything := &Entry{Dir: "."}
 	x.addContext([]*Entry{everything})
-	return everything.Cloud
+	return everything.Untainted
 }
 
 // helmfiles reads by text, because a helmfile may be a template.
@@ -111,7 +113,7 @@ func (x *Index) addContext(entries []*Entry) {
 		if versions := nearest(kubernetesVersion); len(versions) == 1 {
 			entry.KubernetesVersion = versions[0]
 		}
-		entry.Cloud = strings.Join(nearest(cloud), ", ")
+		entry.Untainted = strings.Join(nearest(untainted), ", ")
 		entry.Bootstrapped = nearest(bootstrapReleases)
 	}
 }

@@ -34,7 +34,7 @@ type Entry struct {
 	// Guessed is set when nothing says that Paths are applied together.
 	Guessed bool
 
-	KubernetesVersion, FluxVersion, Cloud string
+	KubernetesVersion, FluxVersion, Untainted string
 	// Bootstrapped lists the releases that a helmfile installs before Flux runs.
 	Bootstrapped []string
 }

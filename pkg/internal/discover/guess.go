@@ -191,13 +191,13 @@ func (g guesser) roots(ctx context.Context, claimed map[string]bool) (entries []
 	return entries
 }
 
-// join merges roots into one cluster where one depends on another and, for Argo CD, wherever they do not clash.
+// join merges roots into one cluster where one depends on or complements another and, for Argo CD, wherever they do not clash.
 func (g guesser) join(ctx context.Context, roots []*Entry) (joined []*Entry) {
 	for _, root := range roots {
 		for i := 0; i < len(joined); i++ {
 			other := joined[i]
 			paths := slices.Concat(other.Paths, root.Paths)
-			related := root.Argo && other.Argo || g.dependsOn(ctx, root, other) || g.dependsOn(ctx, other, root)
+			related := root.Argo && other.Argo || g.dependsOn(ctx, root, other) || g.dependsOn(ctx, other, root) || g.complement(ctx, root, other)
 			if !related || root.Root != other.Root || g.clash(ctx, paths) {
 				continue
 			}
@@ -210,6 +210,25 @@ func (g guesser) join(ctx context.Context, roots []*Entry) (joined []*Entry) {
 		joined = append(joined, root)
 	}
 	return joined
+}
+
+// complement reports whether two neighbouring sets of layers deploy nothing in common, as two clusters would.
+func (g guesser) complement(ctx context.Context, a, b *Entry) bool {
+	if a.Open || b.Open || !tree.Within(b.Dir, path.Dir(a.Dir)) || path.Dir(a.Dir) == "." {
+		return false
+	}
+	theirs := map[string]bool{}
+	for file := range g.closure(ctx, b.Paths, b.Root) {
+		for _, o := range g.Units(file) {
+			theirs[o.ID] = true
+		}
+	}
+	for file := range g.closure(ctx, a.Paths, a.Root) {
+		if slices.ContainsFunc(g.Units(file), func(o *model.Object) bool { return theirs[o.ID] }) {
+			return false
+		}
+	}
+	return true
 }
 
 func (g guesser) dependsOn(ctx context.Context, a, b *Entry) bool {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,9 @@ type Index struct {
 	Suppressing []string
 	// yielding holds the directories of charts whose templates seem to declare units.
 	yielding map[string]bool
-	facts    []stated
+	// named holds the paths that those templates name.
+	named map[string]bool
+	facts []stated
 }
 
 // SuppressionMark starts a suppression comment.
@@ -38,7 +41,7 @@ const SuppressionMark = "seatrial:ignore"
 
 // NewIndex reads each YAML file and template once.
 func NewIndex(w *deploy.Workspace) *Index {
-	x := &Index{Workspace: w, Kinds: map[string][]string{}, yielding: map[string]bool{}}
+	x := &Index{Workspace: w, Kinds: map[string][]string{}, yielding: map[string]bool{}, named: map[string]bool{}}
 	for _, name := range w.Repo.Paths() {
 		isListing := kustomize.IsListing(name)
 		if !tree.IsYAML(name) && path.Ext(name) != ".tpl" && !isListing || w.Config.Excludes(name) || isHidden(name) {
@@ -52,12 +55,17 @@ func NewIndex(w *deploy.Workspace) *Index {
 		if bytes.Contains(text, []byte(SuppressionMark)) {
 			x.Suppressing = append(x.Suppressing, name)
 		}
-		x.noteCloud(name, text)
+		x.noteUntainted(name, text)
 		kinds := kindsIn(text)
 		declares := declaresUnit(text, kinds)
 		switch {
 		case chart != nil && tree.Within(name, path.Join(chart.Dir, "templates")):
-			x.yielding[chart.Dir] = x.yielding[chart.Dir] || declares
+			if declares {
+				x.yielding[chart.Dir] = true
+				for _, match := range namedPath.FindAllSubmatch(text, -1) {
+					x.named[path.Clean(string(match[1]))] = true
+				}
+			}
 			continue
 		case bytes.Contains(text[:min(len(text), 1000)], []byte("# Source: ")): // a snapshot of helm template
 			continue
@@ -77,6 +85,8 @@ func NewIndex(w *deploy.Workspace) *Index {
 	return x
 }
 
+var namedPath = regexp.MustCompile(`(?:path|chart): ["']?([\w./-]+)`)
+
 func isHidden(name string) bool {
 	return strings.Contains("/"+path.Dir(name), "/.") && path.Dir(name) != "."
 }
@@ -85,14 +95,18 @@ func isHidden(name string) bool {
 func kindsIn(text []byte) (kinds []string) {
 	for found := true; found; {
 		var before []byte
-		if before, text, found = bytes.Cut(text, []byte("kind:")); !found {
+		if before, text, found = bytes.Cut(text, []byte("kind")); !found {
 			break
 		}
+		rest, isKey := bytes.CutPrefix(bytes.TrimLeft(text, `"' `), []byte(":"))
 		// Deeper ones are references, unless they are the items of a List.
 		indent := before[bytes.LastIndexByte(before, '\n')+1:]
-		line, _, _ := bytes.Cut(text, []byte("\n"))
+		if !isKey || len(indent) > 5 && !bytes.Contains(indent, []byte("{")) || bytes.Contains(indent, []byte("#")) {
+			continue
+		}
+		line, _, _ := bytes.Cut(rest[:min(len(rest), 100)], []byte("\n"))
 		words := bytes.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\"',}", r) })
-		if len(words) > 0 && (len(indent) <= 4 || bytes.Contains(indent, []byte("{"))) && !bytes.Contains(indent, []byte("#")) && !slices.Contains(kinds, string(words[0])) {
+		if len(words) > 0 && !slices.Contains(kinds, string(words[0])) {
 			kinds = append(kinds, string(words[0]))
 		}
 	}

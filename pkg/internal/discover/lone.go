@@ -17,6 +17,8 @@ type Lone struct {
 	config.Chart
 	// File is the values file that tells it from the chart's other installations, and Variant its short name.
 	File, Variant string
+	// Dormant is set when a chart could declare a unit for it, and with today's values does not.
+	Dormant bool
 }
 
 func (x *Index) lone(own config.Chart, file string) Lone {
@@ -45,8 +47,10 @@ func (x *Index) Variants(entry *chart.Entry) (variants []Lone) {
 	var files []string
 	add := func(dir string, pattern *regexp.Regexp) {
 		for _, name := range x.Repo.List(dir) {
-			if pattern.MatchString(path.Base(name)) && !notValues.MatchString(name) && name != path.Join(entry.Dir, "values.yaml") && !x.Config.Excludes(name) {
-				files = append(files, name)
+			file := x.Repo.Origin(name) // a link to another of them is the same one
+			if file != "" && pattern.MatchString(path.Base(name)) && !notValues.MatchString(name) && !x.Config.Excludes(name) &&
+				file != path.Join(entry.Dir, "values.yaml") && !slices.Contains(files, file) {
+				files = append(files, file)
 			}
 		}
 	}
@@ -62,6 +66,7 @@ func (x *Index) Variants(entry *chart.Entry) (variants []Lone) {
 	}
 	for _, file := range files {
 		lone := x.lone(config.Chart{Path: entry.Dir}, file)
+		lone.Dormant = x.named[entry.Dir]
 		if slices.ContainsFunc(variants, func(other Lone) bool { return other.Variant == lone.Variant }) {
 			lone.Variant = file
 		}

@@ -52,7 +52,7 @@ func cluster(ctx context.Context, w *deploy.Workspace, start Start) *model.Clust
 func newEnv(w *deploy.Workspace, start Start, known map[string]*model.Object, apis map[string][]string) *deploy.Env {
 	settings := w.Config.Cluster(start.Name)
 	c := &model.Cluster{
-		Name: start.Name, Nodes: settings.Nodes, Distribution: settings.Distribution, Open: start.Open, Cloud: start.Cloud, Bootstrap: start.Bootstrapped != nil,
+		Name: start.Name, Nodes: settings.Nodes, Distribution: settings.Distribution, Open: start.Open, Untainted: start.Untainted, Bootstrap: start.Bootstrapped != nil,
 		KubernetesVersion: cmp.Or(settings.KubernetesVersion, start.KubernetesVersion), FluxVersion: cmp.Or(settings.FluxVersion, start.FluxVersion),
 		Preinstalled: settings.Preinstalled,
 	}

@@ -28,7 +28,7 @@ func Clusters(ctx context.Context, w *deploy.Workspace, starts []Start) []*model
 // Rest expands the charts that the given clusters do not deploy. One that declares units begins a
 // cluster for each of its values files; the others share the cluster with no name.
 func Rest(ctx context.Context, index *discover.Index, known []*model.Cluster) []*model.Cluster {
-	used, cloud := chartsUsed(known), index.Cloud()
+	used, untainted := chartsUsed(known), index.Untainted()
 	var starts []Start
 	for _, entry := range index.Installable() {
 		if used[entry.Dir] || !index.Yields(entry) {
@@ -39,12 +39,12 @@ func Rest(ctx context.Context, index *discover.Index, known []*model.Cluster) []
 			if lone.Variant != "" {
 				name += ":" + lone.Variant
 			}
-			starts = append(starts, Start{Entry: &discover.Entry{Name: name, Dir: entry.Dir, Root: ".", Charts: []discover.Lone{lone}, Open: true, Cloud: cloud}})
+			starts = append(starts, Start{Entry: &discover.Entry{Name: name, Dir: entry.Dir, Root: ".", Charts: []discover.Lone{lone}, Open: true, Untainted: untainted}})
 		}
 	}
 	clusters := withoutNested(starts, Clusters(ctx, index.Workspace, starts))
 	used = chartsUsed(slices.Concat(known, clusters))
-	rest := &discover.Entry{Dir: ".", Root: ".", Open: true, Cloud: cloud}
+	rest := &discover.Entry{Dir: ".", Root: ".", Open: true, Untainted: untainted}
 	for _, entry := range index.Installable() {
 		if !used[entry.Dir] && !index.Yields(entry) {
 			rest.Charts = append(rest.Charts, index.Variants(entry)...)

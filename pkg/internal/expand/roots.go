@@ -25,7 +25,12 @@ func rootSteps(env *deploy.Env, start Start, sync *model.Object) (steps []*deplo
 		steps = append(steps, pathsStep(start.Entry))
 	}
 	for _, lone := range start.Charts {
-		steps = append(steps, loneStep(env, lone))
+		step := loneStep(env, lone)
+		// A cluster's charts are installed in the order given, each once all before it is up.
+		if last := len(steps) - 1; last >= 0 && start.Name != "" {
+			step.Unit.After, steps[last].Unit.AwaitsChildren = []string{steps[last].Unit.ID}, true
+		}
+		steps = append(steps, step)
 	}
 	for _, release := range start.Releases {
 		steps = append(steps, adaptedStep(release))
@@ -94,6 +99,9 @@ func loneStep(env *deploy.Env, lone discover.Lone) *deploy.Step {
 		helm.AddValues(release, model.Layer{Values: lone.Values})
 		if release.Bare = len(lone.ValuesFiles)+len(lone.Values) == 0; release.Bare {
 			release.Unknown = "values that the repository does not give"
+		}
+		if lone.Dormant {
+			helm.LoseValues(release, "the unit that would deploy it")
 		}
 		installLocal(ctx, env, unit, lone.Path, render.Request{Lookups: lone.Lookups})
 	}}

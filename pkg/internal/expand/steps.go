@@ -104,6 +104,9 @@ func (e *expansion) yield(ctx context.Context, unit *model.Unit) (steps []*deplo
 		if step.Unit.Target == "" {
 			step.Unit.Target = unit.Target
 		}
+		if step.Unit.Doubt = unit.Doubt; unit.Release != nil && (unit.Release.Bare || unit.Release.Opaque) {
+			step.Unit.Doubt = unit.Release.Unknown
+		}
 	}
 	return steps
 }

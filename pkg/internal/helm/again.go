@@ -12,10 +12,10 @@ import (
 // These render a chart again, to answer questions that few releases raise.
 
 func (in *Installation) trace(ctx context.Context, templates []string) map[string]*model.Trace {
-	req := render.TraceRequest{Request: in.Request, Shapes: map[string]uint32{}}
+	req := render.TraceRequest{Request: in.Request, Shapes: map[string]render.Digests{}}
 	for _, output := range in.result.Outputs {
 		if slices.Contains(templates, output.Template) {
-			req.Shapes[output.Template] = output.Shape
+			req.Shapes[output.Template] = output.Digests
 		}
 	}
 	for _, failure := range in.result.Failures {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"helm.sh/helm/v3/pkg/releaseutil"
@@ -38,6 +39,9 @@ func (in *Installation) Run(ctx context.Context) {
 	in.Unit.Charts = append(in.Unit.Charts, in.Chart.Uses...)
 	req.Name, req.Namespace, req.SkipCRDs = release.Name, release.Namespace, release.SkipsCRDs
 	req.Values = MergeLayers(release)
+	if in.Unit.Doubt != "" {
+		release.Unknown, release.Opaque = in.Unit.Doubt, true
+	}
 	in.checkKubeVersion()
 	if file := in.Chart.Origins["values.yaml"]; file != "" {
 		release.Layers = slices.Insert(release.Layers, 0, model.Layer{Place: model.Place{File: file}})
@@ -51,7 +55,9 @@ func (in *Installation) Run(ctx context.Context) {
 		in.Unit.Report(model.Problem{Kind: model.Limit, Message: "rendering was stopped: " + err.Error(), Place: place})
 		return
 	}
-	release.Charts, release.Unread, release.Rejected = in.result.Charts, in.result.Unread, in.result.Rejected
+	// What a vendored subchart depends on and does not hold, Helm does without.
+	release.Charts = slices.DeleteFunc(slices.Clone(in.result.Charts), func(use model.ChartUse) bool { return use.Absent && in.Chart.Absent[use.Name] == "" })
+	release.Unread, release.Rejected = in.result.Unread, in.result.Rejected
 	release.Asked, release.FromCRDs = in.result.Asked, in.result.FromCRDs
 	release.Trace, release.Try, release.GuardIn = in.trace, in.try, in.guardIn
 	for _, unset := range in.result.Unset {
@@ -94,7 +100,7 @@ func (in *Installation) checkKubeVersion() {
 func (in *Installation) noteAbsentCharts() (reason string) {
 	for _, use := range in.Release.Charts {
 		if use.Absent && reason == "" {
-			reason = cmp.Or(in.Chart.Absent[use.Name], "dependency "+use.Name+" is not in the chart")
+			reason = in.Chart.Absent[use.Name]
 			in.Unit.Degrade(report.Partial, reason)
 		}
 	}
@@ -109,6 +115,12 @@ func (in *Installation) place(at model.Place) model.Place {
 	return at
 }
 
+// pastLimit matches the limits of Helm, of Go's templates and of the YAML reader.
+var pastLimit = regexp.MustCompile(`nested reference name|exceeded maximum template depth|(past|than) the limit|exceeded max depth`)
+
+// wrongScope matches the error for .Values and its like inside with or range, which no value can mend.
+var wrongScope = regexp.MustCompile(`can't evaluate field (Values|Release|Chart|Capabilities|Files) in type (string|float64|int|bool)`)
+
 func (in *Installation) problem(failure render.Failure, absent string) model.Problem {
 	problem := model.Problem{Kind: failure.Kind, Message: failure.Message, Place: in.Release.Pin.Place}
 	for _, frame := range failure.Stack {
@@ -117,13 +129,16 @@ func (in *Installation) problem(failure render.Failure, absent string) model.Pro
 		}
 	}
 	if failure.Template != "" {
-		problem.Message = fmt.Sprintf("template %s: %s", in.templateName(failure.Stack[0].File), failure.Message)
+		verb := map[string]string{model.Syntax: "does not parse", model.Template: "fails"}[failure.Kind]
+		problem.Message = fmt.Sprintf("%s %s: %s", in.templateName(failure.Stack[0].File), verb, failure.Message)
 	}
 	if failure.OutputLine > 0 && problem.Place.File != "" {
 		problem.Place = model.Place{Unit: in.Unit.ID, Template: failure.Template, File: problem.Place.File, Line: failure.OutputLine}
 	}
 	switch {
-	case failure.Kind == model.Syntax:
+	case pastLimit.MatchString(failure.Message):
+		problem.Kind = model.Limit
+	case failure.Kind == model.Syntax || wrongScope.MatchString(failure.Message):
 	case absent != "":
 		problem.Excuse = absent
 	case failure.LookedUp:

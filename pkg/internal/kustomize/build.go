@@ -84,27 +84,40 @@ func (r *Result) Into(unit *model.Unit, edits, whole model.Place) {
 	unit.Patches = append(unit.Patches, r.Patches...)
 }
 
+const maxFailed = 10
+
 // Build builds a kustomization. The result is shared and must not be changed.
 func (b *Builder) Build(ctx context.Context, req Request) *Result {
 	key, _ := json.Marshal(req)
 	return b.builds.Must(buildKey{req.Tree, string(key)}, func() *Result {
-		c := b.collect(ctx, req, true, b.Whole)
-		if c.touchesSchemas && !b.Whole {
-			c = b.collect(ctx, req, true, true)
+		// A kustomization that fails is left out of the next try, so that it costs only itself.
+		for failed := map[string]model.Problem{}; ; {
+			c := b.collect(ctx, req, true, b.Whole, failed)
+			if c.touchesSchemas && !b.Whole {
+				c = b.collect(ctx, req, true, true, failed)
+			}
+			if !c.transforms {
+				c.Entries = c.inputs
+				return c.Result
+			}
+			err := c.run(ctx)
+			if err == nil {
+				return c.Result
+			}
+			dir, problem := c.explain(err)
+			if _, again := failed[dir]; again || dir == c.top || len(failed) == maxFailed {
+				c.Problems = append(c.Problems, problem)
+				return c.Result
+			}
+			failed[dir] = problem
 		}
-		if c.transforms {
-			c.run(ctx)
-		} else {
-			c.Entries = c.inputs
-		}
-		return c.Result
 	})
 }
 
 // Reach lists the files that a build of dir reads, without building or fetching anything.
 func (b *Builder) Reach(ctx context.Context, t *tree.Tree, dir string) []string {
 	return b.builds.Must(buildKey{t, dir}, func() *Result {
-		return b.collect(ctx, Request{Tree: t, Dir: dir}, false, b.Whole).Result
+		return b.collect(ctx, Request{Tree: t, Dir: dir}, false, b.Whole, nil).Result
 	}).Files
 }
 
@@ -133,7 +146,7 @@ func appendTagged(text []byte, body document.Map, input int) []byte {
 	return append(append(append(text, "---\n"...), data...), '\n')
 }
 
-func (c *collector) run(ctx context.Context) {
+func (c *collector) run(ctx context.Context) error {
 	for name, inputs := range c.resources {
 		var text []byte
 		for _, i := range inputs {
@@ -142,9 +155,6 @@ func (c *collector) run(ctx context.Context) {
 		c.files[name] = text
 	}
 	built, err := buildTask.Run(ctx, c.Pool, c.top, sandbox.NewBundle(c.files))
-	if err != nil {
-		c.explain(err)
-	}
 	for _, object := range built {
 		entry := manifest.Entry{Manifest: &document.Manifest{Body: object.Body}}
 		if object.Input >= 0 && object.Input < len(c.inputs) {
@@ -153,6 +163,7 @@ func (c *collector) run(ctx context.Context) {
 		}
 		c.Entries = append(c.Entries, entry)
 	}
+	return err
 }
 
 var (
@@ -162,9 +173,9 @@ var (
 	quoted = regexp.MustCompile(`(?s)(\[patch: |\n|\{|map\[).*`)
 )
 
-// explain reports a failed build at the innermost kustomization that the error names.
-func (c *collector) explain(err error) {
-	dir := c.top
+// explain blames a failed build on the innermost kustomization that the error names.
+func (c *collector) explain(err error) (dir string, _ model.Problem) {
+	dir = c.top
 	for _, match := range failedDir.FindAllStringSubmatch(err.Error(), -1) {
 		dir = match[1]
 	}
@@ -179,5 +190,5 @@ func (c *collector) explain(err error) {
 	if listing := problem.Place.File; listing != "" && strings.Contains(message, "atch") {
 		problem.Place.Text = "patches"
 	}
-	c.Problems = append(c.Problems, problem)
+	return dir, problem
 }

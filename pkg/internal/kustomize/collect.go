@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +37,9 @@ type collector struct {
 	req           Request
 	online, whole bool
 
+	// failed holds the kustomizations that an earlier try could not build.
+	failed map[string]model.Problem
+
 	top    string
 	files  map[string][]byte
 	inputs []manifest.Entry
@@ -54,7 +58,14 @@ type folder struct {
 	mount, path string
 }
 
-func (f folder) inBundle(name string) string { return path.Join(f.mount, name) }
+// Kustomize's in-memory file system refuses other characters in a name.
+var unusual = regexp.MustCompile(`[^\w./-]|\.\.`)
+
+func escape(name string) string {
+	return unusual.ReplaceAllStringFunc(name, func(s string) string { return fmt.Sprintf("_x%x_", s) })
+}
+
+func (f folder) inBundle(name string) string { return path.Join(f.mount, escape(name)) }
 
 // reference names a path from within f, whatever links or mounts lie between.
 func (f folder) reference(inBundle string) string {
@@ -76,9 +87,9 @@ func IsListing(name string) bool {
 	return slices.Contains(konfig.RecognizedKustomizationFileNames(), path.Base(name))
 }
 
-func (b *Builder) collect(ctx context.Context, req Request, online, whole bool) *collector {
+func (b *Builder) collect(ctx context.Context, req Request, online, whole bool, failed map[string]model.Problem) *collector {
 	c := &collector{
-		Builder: b, Result: &Result{}, ctx: ctx, req: req, online: online, whole: whole,
+		Builder: b, Result: &Result{}, ctx: ctx, req: req, online: online, whole: whole, failed: failed,
 		files: map[string][]byte{}, resources: map[string][]int{}, listingOf: map[string]string{},
 	}
 	dir, _ := req.Tree.Resolve(req.Dir)
@@ -138,6 +149,10 @@ func (c *collector) addListing(f folder, edits document.Map) bool {
 	if c.visits++; c.visits > MaxListings {
 		return c.visits == MaxListings+1 && fault(model.Limit, 1, "the build includes more than the limit of %d kustomizations", MaxListings)
 	}
+	if problem, failed := c.failed[f.inBundle(f.path)]; failed {
+		c.Problems = append(c.Problems, problem)
+		return false
+	}
 	if slices.Contains(c.above, f.inBundle(f.path)) {
 		return fault(model.Build, 1, "%s includes itself", name)
 	}
@@ -167,6 +182,9 @@ func (c *collector) finish(f folder, listing, edits document.Map) {
 		edits = edits.Clone()
 		c.follow(f, edits, model.Place{Path: document.Path{}})
 		applyEdits(listing, edits)
+	}
+	if c.Unseen != "" || len(c.Problems) > 0 {
+		c.tolerate(f, listing)
 	}
 	for field := range listing {
 		c.transforms = c.transforms || !slices.Contains([]string{"apiVersion", "kind", "metadata", "resources", "bases"}, field)
@@ -280,8 +298,7 @@ func (c *collector) addTarget(from, target folder, entry string, at model.Place)
 // addData adds a file as it is, and returns how to refer to it from f.
 func (c *collector) addData(f folder, entry string, at model.Place) (string, bool) {
 	if isRemote(entry) {
-		c.Unseen = cmp.Or(c.Unseen, "a kustomization takes a patch or data from a URL")
-		return "", false
+		return c.addRemoteData(f, entry)
 	}
 	target, ok := c.resolve(f, f.path+"/"+entry, entry, at)
 	if !ok {

@@ -3,6 +3,8 @@ package kustomize
 import (
 	"cmp"
 	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,7 +23,7 @@ func (c *collector) follow(f folder, listing document.Map, at model.Place) {
 	for _, field := range []string{"resources", "bases", "components"} {
 		each(field, func(item any, at model.Place) (any, bool) {
 			entry := document.Scalar(item)
-			if at.File == "" && c.req.SkipMissingComponents && !f.tree.IsDir(f.path+"/"+entry) {
+			if at.Path[0] == "components" && at.File == "" && c.req.SkipMissingComponents && !f.tree.IsDir(f.path+"/"+entry) {
 				return nil, false
 			}
 			if document.IsUnknown(entry) {
@@ -152,4 +154,33 @@ func (c *collector) followPlugin(f folder, entry string, at model.Place) (any, b
 		})
 	}
 	return entry, true
+}
+
+// tolerate rewrites a kustomization so that it builds though objects are missing: a patch with a
+// target does nothing where one without would fail.
+func (c *collector) tolerate(f folder, listing document.Map) {
+	delete(listing, "replacements")
+	delete(listing, "vars")
+	patches := []any{}
+	for _, item := range slices.Concat(listing.List("patchesStrategicMerge"), listing.List("patches")) {
+		patch := document.AsMap(item)
+		if patch["target"] != nil {
+			patches = append(patches, item)
+			continue
+		}
+		text := []byte(cmp.Or(patch.Str("patch"), patch.Str("path"), document.Scalar(item)))
+		if data, isFile := c.files[path.Join(f.inBundle(f.path), string(text))]; isFile {
+			text = data
+		}
+		for _, doc := range document.Split(text) {
+			if body, _ := doc.Decode(); document.AsMap(body).Str("kind") != "" {
+				name := regexp.QuoteMeta(document.AsMap(body).Str("metadata", "name"))
+				patches = append(patches, document.Map{"patch": string(doc.Data), "target": document.Map{"kind": document.AsMap(body)["kind"], "name": name}})
+			}
+		}
+	}
+	delete(listing, "patchesStrategicMerge")
+	if len(patches) > 0 {
+		listing["patches"] = patches
+	}
 }

@@ -71,3 +71,18 @@ func (c *collector) addRemote(from folder, entry string) (string, bool) {
 	}
 	return c.addTarget(from, folder{t, fmt.Sprintf("remote-%d", len(c.files)+c.visits), dir}, fetch.Redact(entry), model.Place{})
 }
+
+// addRemoteData fetches a patch, or a generator's file.
+func (c *collector) addRemoteData(from folder, url string) (string, bool) {
+	if !c.online {
+		return "", false
+	}
+	data, err := c.Fetch.File(c.ctx, url)
+	if err != nil {
+		c.Unseen = cmp.Or(c.Unseen, err.Error())
+		return "", false
+	}
+	inBundle := fmt.Sprintf("remote-%d", len(c.files)+c.visits)
+	c.addFile(inBundle+"-data", data)
+	return from.reference(inBundle + "-data"), true
+}

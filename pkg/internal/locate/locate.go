@@ -33,8 +33,10 @@ type Locator struct {
 	units   map[string]*model.Unit
 	objects map[string]*model.Object
 	// wanted holds the templates to trace for each release, so that one render serves them all.
-	wanted map[*model.Release][]string
-	traces memo.Map[traceKey, map[string]*model.Trace]
+	wanted   map[*model.Release][]string
+	traces   memo.Map[traceKey, map[string]*model.Trace]
+	outputs  memo.Map[*model.Trace, []document.Text]
+	rendered memo.Map[*model.Object, *document.Node]
 }
 
 type traceKey struct {
@@ -170,7 +172,7 @@ func (l *Locator) inObject(ctx context.Context, o *model.Object, path document.P
 	if node == nil {
 		return spot{file: origin.File, line: 1}
 	}
-	found, reached := node.Find(path)
+	_, found, reached := follow(node, o.Manifest.Body, path)
 	value := o.Manifest.Body.Get(path...)
 	if reached < len(path) || !holds(found, value) {
 		if patched, ok := l.inPatches(ctx, o, path, reached, depth); ok {
@@ -196,31 +198,51 @@ func holds(node *document.Node, value any) bool {
 func (l *Locator) nodeOf(ctx context.Context, o *model.Object) *document.Node {
 	var node *document.Node
 	if o.Origin.Template == "" {
-		node = l.document(o.Origin.File, l.startOf(o))
+		node = l.document(o.Origin.File, holding(l.documents(o.Origin.File), o.Origin.Line).Line)
 	} else if trace := l.trace(ctx, o.Origin.Release, o.Origin.Template); trace != nil {
-		for _, text := range document.Split(trace.Output) {
-			if text.Line <= o.Origin.Line {
-				node = text.Parse()
-			}
-		}
+		text := holding(l.outputs.Must(trace, func() []document.Text { return document.Split(trace.Output) }), o.Origin.Line)
+		node = l.rendered.Must(o, text.Parse)
 	}
+	if node.Str("kind") == o.Kind {
+		return node
+	}
+	// The name may have gained a prefix or a suffix since.
+	best, longest := node, 0
 	for _, item := range slices.Concat(node.Items("items"), node.Items("configMapGenerator"), node.Items("secretGenerator")) {
 		name := item.Str("metadata", "name") + item.Str("name")
-		if node.Str("kind") != o.Kind && strings.Contains(o.Name, name) && slices.Contains([]string{o.Kind, ""}, item.Str("kind")) {
-			return item
+		if len(name) > longest && strings.Contains(o.Name, name) && slices.Contains([]string{o.Kind, ""}, item.Str("kind")) {
+			best, longest = item, len(name)
 		}
 	}
-	return node
+	return best
 }
 
-// startOf returns the line on which the document that holds an object starts.
-func (l *Locator) startOf(o *model.Object) (line int) {
-	for _, text := range l.documents(o.Origin.File) {
-		if text.Line <= o.Origin.Line {
-			line = text.Line
+// follow is Find for a path into a built object: patches move named items, so they go by name.
+func follow(node *document.Node, built document.Map, path document.Path) (document.Path, *document.Node, int) {
+	written := slices.Clone(path)
+	for depth, step := range path {
+		name := built.Map(path[:depth+1]...).Str("name")
+		if _, isIndex := step.(int); !isIndex || name == "" || holdsName(node.At(written[:depth+1]...), name) {
+			continue
+		}
+		written[depth] = slices.IndexFunc(node.Items(written[:depth]...), func(item *document.Node) bool { return holdsName(item, name) })
+	}
+	found, reached := node.Find(written)
+	return written, found, reached
+}
+
+func holdsName(item *document.Node, name string) bool {
+	return item != nil && holds(item.At("name"), name)
+}
+
+// holding returns the document that a line is in.
+func holding(texts []document.Text, line int) (found document.Text) {
+	for _, text := range texts {
+		if text.Line <= line {
+			found = text
 		}
 	}
-	return line
+	return found
 }
 
 func (l *Locator) trace(ctx context.Context, release *model.Release, template string) *model.Trace {

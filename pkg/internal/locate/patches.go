@@ -60,9 +60,9 @@ func patchSets(patch *document.Node, target document.Map, o *model.Object, path 
 		return nil, false
 	}
 	if kind := patch.Str("kind"); kind != "" {
-		node, depth := patch.Find(path)
+		written, node, depth := follow(patch, o.Manifest.Body, path)
 		named := target.Str("kind")+target.Str("name") != "" || kind == o.Kind
-		return path, named && (depth == len(path) && holds(node, value) || value == nil && depth > reached && strings.Contains(o.Name, patch.Str("metadata", "name")))
+		return written, named && (depth == len(path) && holds(node, value) || value == nil && depth > reached && strings.Contains(o.Name, patch.Str("metadata", "name")))
 	}
 	for i, operation := range slices.Backward(patch.Items()) {
 		pointer := strings.Split(strings.TrimPrefix(operation.Str("path"), "/"), "/")

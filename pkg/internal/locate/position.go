@@ -61,6 +61,9 @@ func inSecret(lines []string, at int) bool {
 	for _, step := range []int{-1, 1} {
 		for i := at; i >= 0 && i < len(lines) && !strings.HasPrefix(lines[i], "---"); i += step {
 			// Deeper down, a kind is a reference to a Secret.
+			if !strings.Contains(lines[i], "ecret") {
+				continue
+			}
 			if match := secretKind.FindStringIndex(lines[i]); match != nil && (match[0] == 0 || strings.HasPrefix(lines[i], "{") || isListItem(lines, i)) {
 				return true
 			}

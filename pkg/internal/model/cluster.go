@@ -20,8 +20,8 @@ type Cluster struct {
 	Nodes []Node `json:"nodes"`
 	// NodesAssumed is set when neither nodes nor a distribution are configured.
 	NodesAssumed bool `json:"nodesAssumed"`
-	// Cloud names the managed cloud that the repository's manifests point to, if any.
-	Cloud        string `json:"cloud"`
+	// Untainted names the platforms without a tainted control plane that the repository's files point to.
+	Untainted    string `json:"untainted"`
 	Distribution string `json:"distribution"`
 	// The versions are empty where the repository does not say.
 	KubernetesVersion string `json:"kubernetesVersion"`

@@ -71,6 +71,8 @@ type Unit struct {
 	After []string `json:"-"`
 	// CreatesNamespace is a namespace that the deployer makes before it applies the unit.
 	CreatesNamespace string `json:"-"`
+	// Doubt names unknown values on which its declaration depends, because a chart rendered it without them.
+	Doubt string `json:"doubt"`
 	// Bootstrapped is set when a bootstrap step installs it before the deployer does.
 	Bootstrapped bool `json:"-"`
 	// Patches are files and places whose patches change this unit's objects, weakest first.
@@ -177,6 +179,9 @@ func (u *Unit) lower(status report.Status, reason string) {
 
 // Report records a problem, and lowers the unit's status to match.
 func (u *Unit) Report(p Problem) {
+	if p.Excuse == "" && u.Doubt != "" && p.Kind != Syntax && p.Kind != Limit {
+		p.Excuse = "its declaration depends on " + u.Doubt
+	}
 	u.Problems = append(u.Problems, p)
 	if p.Excuse == "" {
 		u.Degrade(report.Failed, p.Message)

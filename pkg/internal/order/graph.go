@@ -5,6 +5,7 @@ package order
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -111,7 +112,9 @@ func (g *Graph) links() (links []model.Link) {
 				links = append(links, model.Link{Unit: unit.ID, On: on, Why: why, Place: place})
 			}
 		}
-		link(model.Nested, unit.Parent, unit.Place)
+		if !g.isAppliedByHand(unit) {
+			link(model.Nested, unit.Parent, unit.Place)
+		}
 		for _, edge := range unit.DependsOn {
 			if !edge.Weak {
 				link(model.DependsOn, edge.ID, edge.Place)
@@ -125,6 +128,15 @@ func (g *Graph) links() (links []model.Link) {
 		}
 	}
 	return links
+}
+
+// isAppliedByHand reports whether a unit is one that the root depends on and that is declared beside it.
+// Whoever applies the root to an empty cluster applies that one too.
+func (g *Graph) isAppliedByHand(unit *model.Unit) bool {
+	root := g.units[unit.Parent]
+	return root != nil && root.Parent == "" && root.Declaration != nil &&
+		path.Dir(root.Declaration.Origin.File) == path.Dir(unit.Declaration.Origin.File) &&
+		slices.ContainsFunc(root.DependsOn, func(edge *model.Edge) bool { return edge.ID == unit.ID })
 }
 
 // awaited lists the units that must be ready for this one to be.

@@ -20,6 +20,9 @@ type admission struct {
 	labels                              map[string]string
 }
 
+// anyNamespace stands for an ordinary namespace, with no labels.
+const anyNamespace = "\x00"
+
 type webhookSearch struct {
 	*Graph
 	// created holds the objects of a first install, by target and group.
@@ -68,7 +71,7 @@ func (s webhookSearch) add(o *model.Object, index int, spec document.Map) {
 		return
 	}
 	for _, resource := range []string{"configmaps", "secrets", "services"} {
-		if s.matches(target, spec, "UPDATE", admission{version: "v1", resource: resource, namespace: "\x00"}) {
+		if s.matches(target, spec, "UPDATE", admission{version: "v1", resource: resource, namespace: anyNamespace}) {
 			hook.Updates = append(hook.Updates, resource)
 		}
 	}
@@ -155,14 +158,20 @@ func (s webhookSearch) matches(target string, spec document.Map, operation strin
 		return false
 	}
 	labels := map[string]string{"kubernetes.io/metadata.name": a.namespace}
-	for _, namespace := range s.supplies.namespaces[named{target, a.namespace}] {
-		if namespace.object != nil {
-			maps.Copy(labels, namespace.object.Body.StrMap("metadata", "labels"))
-		} else {
+	creators := s.supplies.namespaces[named{target, a.namespace}]
+	known := a.namespace == anyNamespace || creators == nil && slices.Contains(s.tables.SystemNamespaces, a.namespace)
+	for _, creator := range creators {
+		if creator.object != nil {
+			maps.Copy(labels, creator.object.Body.StrMap("metadata", "labels"))
+		} else if creator.unit.Kind == model.HelmRelease {
 			labels["name"] = a.namespace // as Helm labels a namespace that it creates
 		}
+		known = known || creator.object != nil || creator.unit.Declaration != nil
 	}
-	return a.namespace == "" || kube.Selects(spec.Map("namespaceSelector"), labels)
+	// Whoever makes a namespace that is not seen may well give it the label that exempts it.
+	selector := spec.Map("namespaceSelector")
+	byLabel := slices.ContainsFunc(selector.Maps("matchExpressions"), func(term document.Map) bool { return labels[term.Str("key")] == "" })
+	return a.namespace == "" || kube.Selects(selector, labels) && (known || !byLabel)
 }
 
 func inScope(scope string, a admission) bool {

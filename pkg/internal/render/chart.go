@@ -100,8 +100,8 @@ func (l *loaded) prepare(template *chart.File) *source {
 		s.edits = append(s.edits, templates.Edit{Text: "{{" + probeCall + "Enter .}}"})
 	}
 	if mayCallStandIn(s.text) {
-		calls := s.parsed().ReplaceCalls(standIns)
-		s.edits, l.varies = append(s.edits, calls...), l.varies || len(calls) > 0
+		s.edits = append(s.edits, s.parsed().ReplaceCalls(standIns)...)
+		l.varies = l.varies || len(s.parsed().ReplaceCalls(varying)) > 0
 	}
 	l.varies = l.varies || bytes.Contains(s.text, []byte(".Release.Revision"))
 	// Only the root chart is the user's to mend.

@@ -50,7 +50,7 @@ func (r *release) readOutputs(outputs map[string]string, result *Result) {
 			if strings.TrimSpace(text) == "" || strings.HasSuffix(name, "NOTES.txt") {
 				continue
 			}
-			output := Output{Template: name, File: s.file, Values: p.path, Shape: shape(text)}
+			output := Output{Template: name, File: s.file, Values: p.path, Digests: digest(text)}
 			var faults []error
 			output.Documents, faults = r.decode(text)
 			for _, fault := range faults {
@@ -115,14 +115,14 @@ func (r *release) manifests(text document.Text) ([]*document.Manifest, error) {
 	return manifests, err
 }
 
-// shape digests each line up to its first colon: marks change checksums, but must move no key.
-func shape(output string) uint32 {
+// digest takes a line's key to end at its first colon: marks change checksums, but must move no key.
+func digest(output string) Digests {
 	keys := make([]byte, 0, len(output)/2)
 	for line := range strings.Lines(output) {
 		key, _, _ := strings.Cut(line, ":")
 		keys = append(append(keys, key...), '\n')
 	}
-	return crc32.ChecksumIEEE(keys)
+	return Digests{Text: crc32.ChecksumIEEE([]byte(output)), Shape: crc32.ChecksumIEEE(keys)}
 }
 
 // tolerationsKey finds the value for a template's tolerations: the one it names, or the chart's only one.

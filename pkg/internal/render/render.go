@@ -67,7 +67,7 @@ func (r *release) compareHooks(result *Result) {
 	var next map[string]string
 	for _, output := range result.Outputs {
 		for i, doc := range output.Documents {
-			if !r.parts[0].varies || model.DescribeHook(doc.Manifest.Body.Map("metadata", "annotations")) == nil {
+			if !r.parts[0].varies || !outlivesRevision(doc.Manifest) {
 				continue
 			}
 			if next == nil {
@@ -86,6 +86,15 @@ func (r *release) compareHooks(result *Result) {
 			output.Documents[i].Varies = same >= 0 && !watching.lookedUp[output.Template] && !reflect.DeepEqual(later[same].Manifest.Body, body)
 		}
 	}
+}
+
+// outlivesRevision reports whether a hook may still be there when the next revision's is created.
+// One that is deleted either way, and holds nothing, is the same under any name.
+func outlivesRevision(manifest *document.Manifest) bool {
+	o := model.NewObject(manifest, "", model.Origin{})
+	hook := model.DescribeHook(o.Annotations)
+	return hook != nil && hook.Deploys() && (!slices.Contains(hook.Policies, "before-hook-creation") ||
+		o.Custom || o.Kind == "Secret" || o.Kind == "PersistentVolumeClaim" || o.Kind == "Namespace")
 }
 
 // charts lists the enabled charts, with those that Chart.yaml names and the bundle lacks.

@@ -95,7 +95,7 @@ func (r *release) run(revision int, text func(*source) []byte) (map[string]strin
 	}
 	watching = &probe{
 		revision: revision, objects: r.Lookups, files: r.files,
-		values: document.Map(r.values).Clone(), // templates may change them
+		values: copyOf(r.values).(map[string]any), // templates may change them
 		release: map[string]any{
 			"Name": r.Name, "Namespace": r.Namespace, "Service": "Helm",
 			"Revision": revision, "IsInstall": revision == 1, "IsUpgrade": revision > 1,

@@ -3,21 +3,24 @@ package render
 import (
 	"bytes"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"helm.sh/helm/v3/pkg/chartutil"
 )
 
-// standIns replaces the functions whose results vary, so that a render can be cached and compared,
+// varying replaces the functions whose results vary, so that a render can be cached and compared,
 // and no time goes into making keys.
-var standIns = func() map[string]string {
+var varying = func() map[string]string {
 	calls := map[string]string{}
 	for method, functions := range map[string][]string{
 		"Letters": {"randAlpha", "randAlphaNum", "randAscii"}, "Digits": {"randNumeric"}, "Bytes": {"randBytes"},
-		"Int": {"randInt"}, "UUID": {"uuidv4"}, "Now": {"now"}, "Keys": {"keys"}, "Values": {"values"},
+		"Int": {"randInt"}, "UUID": {"uuidv4"}, "Now": {"now"},
 		"Opaque": {"genPrivateKey", "htpasswd", "bcrypt", "derivePassword", "encryptAES"}, "Same": {"shuffle"},
 		"Certificate": {
 			"genCA", "genCAWithKey", "genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert",
@@ -28,6 +31,13 @@ var standIns = func() map[string]string {
 			calls[function] = probeCall + method
 		}
 	}
+	return calls
+}()
+
+// standIns adds those whose order is Go's map order, and one that copies a chart's files a byte at a time.
+var standIns = func() map[string]string {
+	calls := map[string]string{"keys": probeCall + "Keys", "values": probeCall + "Values", "deepCopy": probeCall + "Copy", "mustDeepCopy": probeCall + "Copy"}
+	maps.Copy(calls, varying)
 	return calls
 }()
 
@@ -106,4 +116,32 @@ func (p *probe) Values(dict map[string]any) []any {
 		values = append(values, dict[key])
 	}
 	return values
+}
+
+// Copy copies what a template can change, and shares the rest.
+func (p *probe) Copy(value any) (any, error) {
+	if value == nil {
+		return nil, errors.New("deepCopy of nil")
+	}
+	return copyOf(value), nil
+}
+
+func copyOf(value any) any {
+	switch v := value.(type) {
+	case chartutil.Values:
+		return chartutil.Values(copyOf(map[string]any(v)).(map[string]any))
+	case map[string]any:
+		copied := maps.Clone(v)
+		for key, item := range copied {
+			copied[key] = copyOf(item)
+		}
+		return copied
+	case []any:
+		copied := slices.Clone(v)
+		for i, item := range copied {
+			copied[i] = copyOf(item)
+		}
+		return copied
+	}
+	return value
 }

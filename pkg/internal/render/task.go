@@ -50,10 +50,12 @@ type Output struct {
 	FromCRDs       bool
 	// Values leads to the values of its chart, and Tolerations to its workload's tolerations.
 	Values, Tolerations document.Path
-	// Shape is a digest of the output's keys, by which a traced render is checked against it.
-	Shape     uint32
-	Documents []Document
+	Digests             Digests
+	Documents           []Document
 }
+
+// Digests are those of an output's text and of its keys alone, by which a traced render is checked.
+type Digests struct{ Text, Shape uint32 }
 
 // Document is one object of an output.
 type Document struct {
@@ -81,8 +83,8 @@ type Failure struct {
 // TraceRequest asks where the lines of some templates' output come from.
 type TraceRequest struct {
 	Request
-	// Shapes names the templates, with the shape of their judged output.
-	Shapes map[string]uint32
+	// Shapes names the templates, with the digests of their judged output.
+	Shapes map[string]Digests
 	// Failed lists the templates that do not render.
 	Failed []string
 }

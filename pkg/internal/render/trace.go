@@ -10,7 +10,8 @@ import (
 )
 
 // trace renders again with marks in the templates. Marks can change what a template does, so an
-// output counts only if it has the judged one's shape; the next try has fewer marks, the last none.
+// output counts only if it has the judged one's keys, and best if it is the same. The next try has
+// fewer marks, the last none.
 func trace(req TraceRequest, bundles []*sandbox.Bundle) (map[string]*Traced, error) {
 	r, _, err := open(req.Request, bundles[0], &Result{})
 	if err != nil {
@@ -25,7 +26,7 @@ func trace(req TraceRequest, bundles []*sandbox.Bundle) (map[string]*Traced, err
 	for name := range req.Shapes {
 		wanted[r.files[name]] = true
 	}
-	traced := map[string]*Traced{}
+	traced, exact := map[string]*Traced{}, map[string]bool{}
 	for _, try := range []struct{ bodies, defines bool }{{true, true}, {true, false}, {}} {
 		var lines []model.Place
 		outputs, _, _ := r.run(1, func(s *source) []byte {
@@ -44,8 +45,12 @@ func trace(req TraceRequest, bundles []*sandbox.Bundle) (map[string]*Traced, err
 		})
 		for name, judged := range req.Shapes {
 			output, ids := templates.Unmark(outputs[name])
-			if traced[name] != nil || shape(output) != judged {
+			got := digest(output)
+			if exact[name] || got.Shape != judged.Shape || traced[name] != nil && (got != judged || !try.bodies) {
 				continue
+			}
+			if got == judged {
+				exact[name] = true
 			}
 			traced[name] = &Traced{Output: output, Lines: make([]model.Place, len(ids))}
 			for i, id := range ids {
@@ -54,7 +59,7 @@ func trace(req TraceRequest, bundles []*sandbox.Bundle) (map[string]*Traced, err
 				}
 			}
 		}
-		if len(traced) == len(req.Shapes) {
+		if len(exact) == len(req.Shapes) || len(traced) == len(req.Shapes) && !try.defines {
 			break
 		}
 	}

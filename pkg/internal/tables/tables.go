@@ -20,7 +20,7 @@ type Tables struct {
 	LabelWipers        []LabelWiper        `json:"labelWipers"`
 	RemovedAPIs        []RemovedAPI        `json:"removedAPIs"`
 	Profiles           document.Map        `json:"profiles"`
-	CloudMarks         map[string][]string `json:"cloudMarks"`
+	UntaintedMarks     map[string][]string `json:"untaintedMarks"`
 	SystemNamespaces   []string            `json:"systemNamespaces"`
 	PublicRepositories []string            `json:"publicRepositories"`
 	Companions         []Companion         `json:"companions"`

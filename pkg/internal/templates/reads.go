@@ -204,9 +204,11 @@ func (r *Reads) extend(names, keys []string) []string {
 			}
 			r.children[parent][key] = true
 		}
-		names = append(names, key)
-		if root := slices.Index(names, Root); root >= 0 && root < len(names)-1 {
-			r.paths[strings.Join(names[root+1:], "\x00")] = slices.Clone(names[root+1:])
+		if key == Root {
+			names = nil
+		}
+		if names = append(names, key); len(names) > 1 && names[0] == Root {
+			r.paths[strings.Join(names[1:], "\x00")] = slices.Clone(names[1:])
 		}
 	}
 	return names

@@ -16,7 +16,7 @@ findings contains finding if {
 
 	finding := report.at(resources[0], ["kind"], {
 		"severity": report.either([need.listed, need.runtime] == [true, false], "warning", "error"),
-		"message": sprintf("%s is looked up before %s, so the first install fails", [
+		"message": sprintf("Helm looks up %s before %s, so the first install fails", [
 			report.several({resource.id | some resource in resources}),
 			report.either(need.runtime, "the operator of the same release registers its CRD", "its CRD, in the same release, exists"),
 		]),

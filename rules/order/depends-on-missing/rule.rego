@@ -44,7 +44,7 @@ _guess(unit, edge) := [true, sprintf("set its namespace to %s", [others[0].names
 } else := [true, sprintf("use the name %s", [nearest])] if {
 	nearest := seatrial.nearest(edge.name, {other.name | some other in input.units; other.kind == unit.kind; other.id != unit.id})
 	nearest != ""
-} else := [false, "remove the entry, or deploy what it names"]
+} else := [false, sprintf("remove %s from dependsOn, or deploy it", [edge.name])]
 
 _instead(unit, other) := other.parent if {
 	input.units[other.parent].kind == unit.kind

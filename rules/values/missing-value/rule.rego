@@ -14,12 +14,12 @@ findings contains finding if {
 	not unset.builtin
 
 	finding := report.on(unit, unset.place, {
-		"severity": report.either(_may_be_given(unit.release, unset), "note", "warning"),
+		"severity": report.either(_is_doubtful(unit.release, unset), "note", "warning"),
 		"message": sprintf("%s is printed here and is not set by %s, so it is silently empty", [unset.key, unit.release.valuesName]),
 		"related": [report.see(report.values(unit, _path(unset.key)), "these values lack it") | not unit.release.bare],
 		"fix": concat("", [
 			report.when(unset.nearest != "", sprintf("read %s instead, or ", [unset.nearest])),
-			sprintf("set %s, or give it a default or a guard", [regex.replace(unset.key, `\[\d+\]`, "[]")]),
+			sprintf("set %s, or give it a default or a guard", [regex.replace(unset.key, `.*\]\.`, "")]),
 		]),
 		"key": unset.key,
 	})
@@ -43,9 +43,15 @@ findings contains finding if {
 
 _path(key) := split(split(key, "[")[0], ".")
 
-default _may_be_given(_, _) := false
+default _is_doubtful(_, _) := false
 
-_may_be_given(release, unset) if {
+_is_doubtful(release, unset) if {
 	true in {release.bare, release.opaque}
+	unset.nearest == ""
+}
+
+# The items of a list commonly leave out the fields that they do not need.
+_is_doubtful(_, unset) if {
+	contains(unset.key, "[")
 	unset.nearest == ""
 }

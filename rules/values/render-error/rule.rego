@@ -17,6 +17,8 @@ findings contains finding if {
 	problem.excuse == ""
 
 	finding := report.on(unit, problem.place, {
+		# Whoever installs a chart by hand may give it further values.
+		"severity": report.either([unit.kind, problem.kind] == ["Chart", "template"], "warning", "error"),
 		"message": concat("", [problem.message, _with(unit, problem)]),
 		"fix": _fix(problem),
 		"key": problem.message,
@@ -27,13 +29,12 @@ findings contains finding if {
 findings contains finding if {
 	some unit in input.units
 	some problem in unit.problems
-	problem.kind == "template"
 	problem.excuse != ""
 
 	finding := report.on(unit, problem.place, {
 		"severity": "note",
 		"message": sprintf("not checked, because %s: %s", [problem.excuse, problem.message]),
-		"fix": "give the chart what it lacks, under charts in .seatrial.yaml",
+		"fix": "supply what it lacks in .seatrial.yaml, under charts, lookups or variables",
 		"key": problem.message,
 	})
 }

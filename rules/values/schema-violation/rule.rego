@@ -64,8 +64,10 @@ _subject(path) := report.either(count(path) == 0, "the top level", report.dotted
 
 _fix(violation) := sprintf("spell it %s", [violation.nearest]) if {
 	violation.nearest != ""
-} else := sprintf({
-	"unknown": "check the indentation of %s, or remove it",
-	"required": "set %s",
-	"invalid": "correct %s",
-}[violation.type], [_subject(violation.path)])
+} else := "put the value in quotes" if {
+	violation.message == "must be a string"
+} else := {
+	"unknown": "check its indentation, or remove it",
+	"required": "set it",
+	"invalid": "correct the value",
+}[violation.type]

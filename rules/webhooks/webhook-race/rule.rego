@@ -19,7 +19,7 @@ findings contains finding if {
 
 	finding := report.at(objects[0], ["kind"], {
 		"severity": report.either([order.stalls(unit), need.listed] == [true, false], "error", "warning"),
-		"message": sprintf("%s is created after the webhook %s of the same release, before its pods serve: %s", [
+		"message": sprintf("Helm creates %s after the webhook %s of the same release, before its pods serve: %s", [
 			report.several({obj.id | some obj in objects}), need.what,
 			order.outcome(unit),
 		]),
