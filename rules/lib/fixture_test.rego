@@ -2,8 +2,8 @@
 # description: Builds small inputs for the tests of the rules. Each builder lays its last argument over defaults.
 package lib.fixture
 
-cluster(units, details) := {
-	"units": {u.id: u | some u in units},
+cluster(members, details) := {
+	"units": {u.id: u | some u in members},
 	"cluster": object.union(
 		{
 			"name": "prod", "nodes": data.tables.profiles.kubeadm, "nodesAssumed": false, "cloud": "",
