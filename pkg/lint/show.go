@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/seatrial-dev/seatrial/pkg/internal/analysis"
 	"github.com/seatrial-dev/seatrial/pkg/internal/diagram"
 	"github.com/seatrial-dev/seatrial/pkg/internal/document"
@@ -76,7 +74,7 @@ func writeUnit(out *bytes.Buffer, c *model.Cluster, unit *model.Unit, redact fun
 		fmt.Fprintln(out, header)
 	}
 	for _, o := range unit.Objects {
-		text, err := yaml.Marshal(document.Rewrite(o.Body, redact))
+		text, err := document.Encode(document.Rewrite(o.Body, redact))
 		if err != nil {
 			return fmt.Errorf("%q cannot be written as YAML: %w", o.ID, err)
 		}

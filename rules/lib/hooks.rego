@@ -51,6 +51,11 @@ unmet contains {"job": job, "use": use, "event": event, "target": copies[0]} if 
 	}
 }
 
+was_deleted(item) if {
+	ran_before(item.target, item.event)
+	not item.event in item.target.hook.events
+}
+
 _there(obj, _, event, release) if {
 	not obj.hook
 	event != "pre-install"

@@ -38,13 +38,19 @@ _edge(edit) := [sprintf("add %s to the dependsOn of %s", [_entry(input.units[edi
 	edit.unit != ""
 }
 
-_entry(unit, target) := target.name if {
+_entry(unit, target) := entry_name(unit, target) if {
 	unit.kind == "Release"
 } else := sprintf("{kind: %s, name: %s, namespace: %s, ready: true}", [target.kind, target.name, target.namespace]) if {
 	unit.kind == "ResourceSet"
 } else := sprintf("{name: %s}", [target.name]) if {
 	unit.namespace == target.namespace
 } else := sprintf("{name: %s, namespace: %s}", [target.name, target.namespace])
+
+# An adapter can group releases as GROUP:NAME. A sibling is then named by its name, any other by its group.
+entry_name(unit, target) := parts[count([1 | parts[0] == split(unit.name, ":")[0]])] if {
+	parts := split(target.name, ":")
+	count(parts) == 2
+} else := target.name
 
 _wait(unit) := sprintf("remove install.disableWait from %s", [unit.id]) if {
 	unit.kind == "HelmRelease"

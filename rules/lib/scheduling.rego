@@ -10,7 +10,6 @@ workloads contains {"object": obj, "nodes": candidates(obj.pod.scheduling)} if {
 	some obj in unit.objects
 	not obj.pod.idle == true
 	obj.pod
-	not obj.pod.scheduling.nodeName
 	not obj.pod.scheduling.runtimeClassName # it may bring tolerations of its own
 }
 
@@ -63,7 +62,9 @@ edit(obj) := {"place": report.values(input.units[obj.unit], obj.pod.tolerationsK
 	name := sprintf("the value %s", [report.dotted(obj.pod.tolerationsKey)])
 } else := {"place": report.place(obj, array.concat(obj.pod.path, ["tolerations"])), "name": "its tolerations"}
 
-constraint(obj) := array.concat(obj.pod.path, [report.either(count(object.get(obj.pod.scheduling, "nodeSelector", {})) > 0, "nodeSelector", "affinity")])
+constraint(obj) := array.concat(obj.pod.path, array.slice(fields, 0, 1)) if {
+	fields := [field | some field in ["nodeName", "nodeSelector", "affinity"]; count(obj.pod.scheduling[field]) > 0]
+}
 
 matches(values, condition) if object.get(values, condition.path, null) == condition.equals
 

@@ -100,7 +100,7 @@ func kindsIn(text []byte) (kinds []string) {
 		}
 		rest, isKey := bytes.CutPrefix(bytes.TrimLeft(text, `"' `), []byte(":"))
 		// Deeper ones are references, unless they are the items of a List.
-		indent := before[bytes.LastIndexByte(before, '\n')+1:]
+		indent := before[bytes.LastIndexAny(before, "\r\n")+1:]
 		if !isKey || len(indent) > 5 && !bytes.Contains(indent, []byte("{")) || bytes.Contains(indent, []byte("#")) {
 			continue
 		}

@@ -76,6 +76,32 @@ func (t Text) decode(unmarshal func([]byte, any) error) (any, error) {
 	return value, nil
 }
 
+// Encode writes decoded data as YAML, in the style of Kubernetes' own tools.
+func Encode(value any) ([]byte, error) { return yaml11.Marshal(withIntegers(value)) }
+
+func withIntegers(value any) any {
+	if m := AsMap(value); m != nil {
+		copied := make(map[string]any, len(m))
+		for key, item := range m {
+			copied[key] = withIntegers(item)
+		}
+		return copied
+	}
+	switch v := value.(type) {
+	case []any:
+		copied := make([]any, len(v))
+		for i, item := range v {
+			copied[i] = withIntegers(item)
+		}
+		return copied
+	case float64:
+		if v == math.Trunc(v) && math.Abs(v) < math.MaxInt64 {
+			return int64(v)
+		}
+	}
+	return value
+}
+
 // Values reads a Helm values file.
 func Values(data []byte) (Map, error) {
 	value, err := Text{Data: data, Line: 1}.DecodeAsHelm()

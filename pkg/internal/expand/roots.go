@@ -111,7 +111,7 @@ func addValuesFile(env *deploy.Env, unit *model.Unit, file string) {
 	text, _ := env.Repo.Text(file)
 	if values, opaque, templated := helm.ReadTemplatedValues(text); templated {
 		helm.AddValues(unit.Release, model.Layer{Values: values, Place: model.Place{File: file}})
-		if opaque {
+		if unit.Blur("its values file is a template, so some values are unknown"); opaque {
 			helm.LoseValues(unit.Release, file)
 		}
 		return

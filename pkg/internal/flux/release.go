@@ -32,6 +32,7 @@ func declareRelease(o *model.Object) *deploy.Step {
 	unit.Release = &model.Release{
 		Name: releaseName(o), Namespace: cmp.Or(spec.Str("targetNamespace"), o.Namespace), ValuesName: "the values of " + unit.ID,
 		SkipsCRDs: install.Str("crds") == "Skip", UpgradesCRDs: spec.Str("upgrade", "crds") == "CreateReplace",
+		AddsCRDs: spec.Str("upgrade", "crds") != "Skip",
 	}
 	ref, at := spec.Map("chart", "spec", "sourceRef"), o.At("spec", "chart", "spec", "sourceRef", "name")
 	if spec["chartRef"] != nil {

@@ -6,8 +6,6 @@ import (
 	"hash/adler32"
 	"strconv"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/seatrial-dev/seatrial/pkg/internal/deploy"
 	"github.com/seatrial-dev/seatrial/pkg/internal/document"
 	"github.com/seatrial-dev/seatrial/pkg/internal/model"
@@ -63,7 +61,7 @@ func renderResourceSet(ctx context.Context, env *deploy.Env, unit *model.Unit) {
 	for i := range len(steps) {
 		step := o.Manifest.Body.Map(steps[i].Path...)
 		for j, resource := range step.List("resources") {
-			text, _ := yaml.Marshal(resource)
+			text, _ := document.Encode(resource)
 			fill(string(text), steps[i].With("resources", j))
 		}
 		if template := step.Str("resourcesTemplate"); template != "" {

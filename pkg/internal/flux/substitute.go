@@ -9,7 +9,6 @@ import (
 
 	"github.com/fluxcd/pkg/envsubst"
 	"github.com/fluxcd/pkg/envsubst/parse"
-	"sigs.k8s.io/yaml"
 
 	"github.com/seatrial-dev/seatrial/pkg/internal/deploy"
 	"github.com/seatrial-dev/seatrial/pkg/internal/document"
@@ -73,7 +72,7 @@ func (v *variables) substitute(manifest *document.Manifest) (_ *document.Manifes
 		!strings.Contains(document.JSON(manifest.Body), "$") {
 		return manifest, nil, nil
 	}
-	text, err := yaml.Marshal(manifest.Body)
+	text, err := document.Encode(manifest.Body)
 	if err != nil {
 		return manifest, nil, err
 	}

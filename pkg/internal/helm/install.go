@@ -132,6 +132,9 @@ func (in *Installation) problem(failure render.Failure, absent string) model.Pro
 		verb := map[string]string{model.Syntax: "does not parse", model.Template: "fails"}[failure.Kind]
 		problem.Message = fmt.Sprintf("%s %s: %s", in.templateName(failure.Stack[0].File), verb, failure.Message)
 	}
+	if failure.OutputLine > 0 {
+		problem.Hint = "check the indentation and quoting here, and that the values printed are set"
+	}
 	if failure.OutputLine > 0 && problem.Place.File != "" {
 		problem.Place = model.Place{Unit: in.Unit.ID, Template: failure.Template, File: problem.Place.File, Line: failure.OutputLine}
 	}

@@ -72,10 +72,14 @@ func unlisted(x *discover.Index, clusters []*model.Cluster) (files []model.Unlis
 // isMentioned reports whether a kustomization names the file: from its own directory, by its
 // name; from elsewhere, with that of the directory.
 func isMentioned(x *discover.Index, listings [][]byte, name string) bool {
-	beside := regexp.MustCompile(`(^|[\s/="'\[,#-])` + regexp.QuoteMeta(path.Base(name)))
+	beside := regexp.MustCompile(`(^|[\s="'\[,#]|\./|#\s*-)` + regexp.QuoteMeta(path.Base(name)))
 	withDir := []byte(path.Base(path.Dir(name)) + "/" + path.Base(name))
+	reachesBack := regexp.MustCompile(`\.\./(\S*/)?` + regexp.QuoteMeta(string(withDir)))
 	for i, text := range listings {
-		if path.Dir(x.Listings[i]) == path.Dir(name) && beside.Match(text) || bytes.Contains(text, withDir) {
+		dir := path.Dir(x.Listings[i])
+		// Many directories have one name, so the way down from a listing above must be spelt out.
+		below := tree.Within(name, dir) && dir != path.Dir(name) && bytes.Contains(text, []byte(tree.Rel(name, dir)))
+		if below || dir == path.Dir(name) && beside.Match(text) || bytes.Contains(text, withDir) && reachesBack.Match(text) {
 			return true
 		}
 	}

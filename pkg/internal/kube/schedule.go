@@ -56,9 +56,13 @@ func Place(spec corev1.PodSpec, nodes []corev1.Node) []Placement {
 		p := &placements[i]
 		p.Selected, _ = exact.Match(&node)
 		p.Possible, _ = relaxed.Match(&node)
-		p.Possible = p.Possible || p.Selected
+		if p.Possible = p.Possible || p.Selected; spec.NodeName != "" {
+			p.Selected = node.Name == spec.NodeName
+			p.Possible = p.Selected || !slices.ContainsFunc(nodes, func(other corev1.Node) bool { return other.Name == spec.NodeName })
+		}
 		_, repelled := scheduling.FindMatchingUntoleratedTaint(logr.Discard(), node.Spec.Taints, spec.Tolerations, func(taint *corev1.Taint) bool {
-			return taint.Effect != corev1.TaintEffectPreferNoSchedule
+			// nodeName bypasses the scheduler, but not eviction.
+			return taint.Effect == corev1.TaintEffectNoExecute || taint.Effect == corev1.TaintEffectNoSchedule && spec.NodeName == ""
 		}, true)
 		p.Tolerated = !repelled
 	}

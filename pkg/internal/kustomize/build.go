@@ -167,10 +167,12 @@ func (c *collector) run(ctx context.Context) error {
 }
 
 var (
-	failedDir = regexp.MustCompile(`accumulation of path '/([^']*)'`)
-	wrapping  = regexp.MustCompile(`^(?s).*(accumulation of path '[^']*'|accumulating (resources|components)): "?`)
-	// Kustomize quotes whole patches and objects, which may hold secrets.
-	quoted = regexp.MustCompile(`(?s)(\[patch: |\n|\{|map\[).*`)
+	failedDir    = regexp.MustCompile(`accumulation of path '/([^']*)'`)
+	unknownField = regexp.MustCompile(`unknown field "([^"]+)`)
+	patchFault   = regexp.MustCompile(`(?i)patch|operation|doc is missing`)
+	wrapping     = regexp.MustCompile(`^(?s).*(accumulation of path '[^']*'|accumulating (resources|components)): "?`)
+	// Kustomize quotes whole patches, objects and literals, which may hold secrets.
+	quoted = regexp.MustCompile(`(?s)(\[patch: |\n|\{|map\[|: (literal sources|env source files)).*`)
 )
 
 // explain blames a failed build on the innermost kustomization that the error names.
@@ -187,7 +189,9 @@ func (c *collector) explain(err error) (dir string, _ model.Problem) {
 	if len(c.Problems) > 0 {
 		problem.Excuse = cmp.Or(problem.Excuse, c.Problems[0].Message)
 	}
-	if listing := problem.Place.File; listing != "" && strings.Contains(message, "atch") {
+	if field := unknownField.FindStringSubmatch(message); field != nil {
+		problem.Message, problem.Place.Text = "kustomize has no field "+field[1], field[1]
+	} else if patchFault.MatchString(message) {
 		problem.Place.Text = "patches"
 	}
 	return dir, problem

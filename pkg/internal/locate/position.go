@@ -40,7 +40,7 @@ func (f *Files) position(at spot, text string) Position {
 	}
 	p := Position{File: cmp.Or(f.Repo.Origin(at.file), at.file), Line: at.line, Column: 1 + utf8.RuneCountInString(line[:start]), Excerpt: line}
 	p.EndColumn = p.Column + max(utf8.RuneCountInString(at.word), 1)
-	if inSecret(lines, at.line-1) && !harmless.MatchString(line) || sensitive.MatchString(line) {
+	if inSecret(lines, at.line-1) && !isHarmless(lines, at.line-1) || sensitive.MatchString(line) {
 		p.Excerpt = leadingKey.FindString(line)
 		if p.EndColumn = min(p.EndColumn, 1+utf8.RuneCountInString(p.Excerpt)); p.EndColumn <= p.Column {
 			p.Excerpt, p.EndColumn = "", p.Column+1
@@ -55,6 +55,15 @@ var (
 	sensitive  = regexp.MustCompile(`(?i)(pass(word|wd|phrase)?|secret|token|credentials?|(api|access|private|secret)[_-]?key)["']?\s*[:=]\s*["']?[^\s"'{$]|://[^/\s]*@`)
 	leadingKey = regexp.MustCompile(`^\s*(- )?["']?[\w./-]+["']?:`)
 )
+
+// isHarmless reports whether a line of a Secret only says which one it is.
+func isHarmless(lines []string, at int) bool {
+	top := at
+	for top > 0 && (lines[top] == "" || strings.ContainsAny(lines[top][:1], " \t#{")) {
+		top--
+	}
+	return harmless.MatchString(lines[at]) && (top == at || strings.HasPrefix(lines[top], "metadata:"))
+}
 
 // inSecret reports whether a line is in a document that is, or makes, a Secret.
 func inSecret(lines []string, at int) bool {

@@ -73,7 +73,9 @@ func (r *Reader) Read(t *tree.Tree, name string, whole bool) *File {
 				case m.Body.Get("sops", "mac") != nil && (kind == "" || document.IsUnknown(kind)):
 					f.Encrypted = true
 				case kind == "" || m.Body.Str("apiVersion") == "" || m.Body.Str("metadata", "name")+m.Body.Str("metadata", "generateName") == "":
-					f.Foreign = append(f.Foreign, problem(text.FirstLine(), "%s holds a document that lacks apiVersion, kind or metadata.name", name))
+					foreign := problem(text.FirstLine(), "%s holds a document that lacks apiVersion, kind or metadata.name", name)
+					foreign.Hint = "add what it lacks or, if it is no Kubernetes object, keep it out of the build"
+					f.Foreign = append(f.Foreign, foreign)
 				default:
 					f.Entries = append(f.Entries, Entry{m, origin, text.Line, text.Sizer()})
 				}

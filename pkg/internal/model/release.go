@@ -30,7 +30,8 @@ type Release struct {
 	Unread    []Unread    `json:"unread"`
 	Rejected  []Violation `json:"rejected"`
 	Guards    []*Guard    `json:"guards"`
-	// UpgradesCRDs is set when an upgrade applies crds/ again.
+	// UpgradesCRDs is set when an upgrade applies crds/ again; AddsCRDs, when it applies the new ones.
+	AddsCRDs     bool `json:"addsCRDs"`
 	UpgradesCRDs bool `json:"upgradesCRDs"`
 	// NeedsBump is set when a change to the chart deploys only with a new chart version.
 	NeedsBump bool `json:"needsBump"`

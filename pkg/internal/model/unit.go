@@ -1,8 +1,8 @@
 package model
 
 import (
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/seatrial-dev/seatrial/pkg/report"
 )
@@ -197,5 +197,7 @@ func (u *Unit) Read(role, id string, optional bool, place Place) *Read {
 	return read
 }
 
-// UnitOf returns the ID of the unit that holds the object with this key.
-func UnitOf(key string) string { return key[:max(strings.LastIndexByte(key, '#'), 0)] }
+// Sourceless reports whether the unit is a release whose source does not exist, so that it holds nothing.
+func (u *Unit) Sourceless() bool {
+	return u.Release != nil && slices.ContainsFunc(u.Reads, func(r *Read) bool { return r.Role == "source" && !r.Found && !r.Assumed })
+}

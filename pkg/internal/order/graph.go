@@ -220,7 +220,7 @@ func (g *Graph) descends(unit *model.Unit, ancestor string) bool {
 func (g *Graph) Complete(ctx context.Context) {
 	c := g.cluster
 	for _, unit := range c.Units {
-		if unit.Incomplete {
+		if unit.Incomplete && !unit.Sourceless() {
 			c.Unseen = append(c.Unseen, unit.ID)
 		}
 	}

@@ -73,7 +73,11 @@ func (g *Graph) wantsOf(unit *model.Unit) (wants []*want) {
 		}
 		namespaced := !o.Custom || o.Definition != nil || strings.HasSuffix(o.Group, ".fluxcd.io")
 		if namespaced && !g.namespaceIsThere(unit, o.Namespace) {
-			add(model.NeedNamespace, o.Namespace, o, o.At("metadata", "namespace"), g.supplies.namespaces[named{unit.Target, o.Namespace}])
+			place := o.At("metadata", "namespace")
+			if unit.Declaration != nil && unit.Declaration.Spec().Str("targetNamespace") == o.Namespace {
+				place = unit.Declaration.At("spec", "targetNamespace")
+			}
+			add(model.NeedNamespace, o.Namespace, o, place, g.supplies.namespaces[named{unit.Target, o.Namespace}])
 		}
 	}
 	if release := unit.Release; release != nil && len(unit.Objects) == 0 && unit.Kind == model.HelmRelease && !g.namespaceIsThere(unit, release.Namespace) {

@@ -129,8 +129,13 @@ func typeInput(module *ast.Module) {
 	for _, annotation := range module.Annotations {
 		if annotation.Scope == "package" {
 			annotation.Schemas = schemas
+			return
 		}
 	}
+	// Only the parser can attach an annotation to its package.
+	typed := ast.MustParseModuleWithOpts("# METADATA\n# scope: package\n"+module.Package.String(), ast.ParserOptions{ProcessAnnotation: true})
+	typed.Annotations[0].Schemas, typed.Package.Location = schemas, module.Package.Location
+	module.Package, module.Annotations = typed.Package, append(typed.Annotations, module.Annotations...)
 }
 
 var describeTask = sandbox.Define("describe", func(_ struct{}, bundles []*sandbox.Bundle) ([]Rule, error) {

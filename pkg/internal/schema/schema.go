@@ -56,6 +56,8 @@ func (c *Checker) Check(ctx context.Context, clusters []*model.Cluster) {
 					crds = append(crds, crd)
 				}
 				resources[crd] = append(resources[crd], o)
+			} else if o.Custom {
+				o.Violations = slices.Concat(o.Violations, checkFlux(o))
 			}
 		}
 		for _, crd := range crds {

@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	helmv2 "github.com/fluxcd/helm-controller/api/v2"
+	kustomizev1 "github.com/fluxcd/kustomize-controller/api/v1"
+	sourcev1 "github.com/fluxcd/source-controller/api/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
@@ -31,13 +34,37 @@ type typedCheck struct {
 // checkTyped checks a built-in kind whole, and of any other the metadata.
 func checkTyped(o *model.Object) []model.Violation {
 	var c typedCheck
-	if t, ok := scheme.Scheme.AllKnownTypes()[runtimeschema.GroupVersionKind{Group: o.Group, Version: o.Version, Kind: o.Kind}]; ok {
+	kind := runtimeschema.GroupVersionKind{Group: o.Group, Version: o.Version, Kind: o.Kind}
+	if t, ok := scheme.Scheme.AllKnownTypes()[kind]; ok {
 		c.walk(map[string]any(o.Manifest.Body), t)
 	} else {
 		c.step("metadata", o.Manifest.Body["metadata"], metaType)
 	}
 	slices.SortFunc(c.found, compare)
 	return c.found
+}
+
+var fluxSpecs = map[string]reflect.Type{
+	helmv2.GroupVersion.String() + "/HelmRelease":        reflect.TypeFor[helmv2.HelmReleaseSpec](),
+	kustomizev1.GroupVersion.String() + "/Kustomization": reflect.TypeFor[kustomizev1.KustomizationSpec](),
+	sourcev1.GroupVersion.String() + "/GitRepository":    reflect.TypeFor[sourcev1.GitRepositorySpec](),
+	sourcev1.GroupVersion.String() + "/HelmRepository":   reflect.TypeFor[sourcev1.HelmRepositorySpec](),
+	sourcev1.GroupVersion.String() + "/OCIRepository":    reflect.TypeFor[sourcev1.OCIRepositorySpec](),
+}
+
+// checkFlux finds unknown fields in Flux's own kinds, whose CRDs are seldom in git. The cluster's
+// Flux may be newer than these types, so they count as borrowed.
+func checkFlux(o *model.Object) (found []model.Violation) {
+	var c typedCheck
+	if t, ok := fluxSpecs[o.Manifest.Body.Str("apiVersion")+"/"+o.Kind]; ok {
+		c.step("spec", o.Manifest.Body["spec"], t)
+	}
+	for _, violation := range slices.SortedFunc(slices.Values(c.found), compare) {
+		if violation.Borrowed = true; violation.Type == model.UnknownField {
+			found = append(found, violation)
+		}
+	}
+	return found
 }
 
 func compare(a, b model.Violation) int {

@@ -2,6 +2,7 @@
 package spell
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -24,7 +25,8 @@ func Nearest(word string, candidates []string) (nearest string, distance int) {
 // Typo returns the candidate that differs from word by no more than a slip of the hand, or "".
 func Typo(word string, candidates []string) string {
 	nearest, distance := Nearest(word, candidates)
-	if distance > min(len(word)/5, 2) {
+	sorted := func(s string) []rune { return slices.Sorted(slices.Values([]rune(fold(s)))) }
+	if swapped := distance == 2 && len(word) > 3 && slices.Equal(sorted(word), sorted(nearest)); !swapped && distance > min(len(word)/5, 2) {
 		return ""
 	}
 	return nearest

@@ -137,7 +137,7 @@ func (t Tables) With(providers []Provider, operators []Operator) *Tables {
 
 // Charts lists the charts whose values rules read.
 func (t *Tables) Charts() []string {
-	var charts []string
+	charts := []string{"argo-cd"} // for the settings that hold for all Applications
 	for _, operator := range t.Operators {
 		charts = append(charts, operator.Chart)
 	}

@@ -33,6 +33,7 @@ _drifting := {"prunesFalse": "/spec/preserveUnknownFields", "caBundle": "/spec/c
 
 _ignored(unit, obj, pointer) if {
 	some entry in unit.declaration.manifest.spec.ignoreDifferences
+	glob.match(entry.group, null, obj.group)
 	glob.match(entry.kind, null, obj.kind)
 	object.get(entry, "name", obj.name) == obj.name
 	_covers(entry, pointer)
@@ -45,6 +46,12 @@ _settings contains json.marshal(obj.manifest) if {
 	some unit in input.units
 	some obj in unit.objects
 	obj.name == "argocd-cm"
+}
+
+_settings contains json.marshal(chart.values) if {
+	some unit in input.units
+	some chart in unit.release.charts
+	[chart.name, chart.absent] == ["argo-cd", true]
 }
 
 _covers(entry, pointer) if startswith(concat("", [pointer, "/"]), concat("", [trim_suffix(entry.jsonPointers[_], "/"), "/"]))

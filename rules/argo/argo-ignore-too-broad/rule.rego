@@ -15,7 +15,7 @@ findings contains finding if {
 	some i, entry in unit.declaration.manifest.spec.ignoreDifferences
 	some list in ["jsonPointers", "jqPathExpressions"]
 	some j, path in entry[list]
-	trim(replace(path, ".", "/"), "/") in _broad
+	trim(replace(regex.replace(path, `(\[\]|\?)+$`, ""), ".", "/"), "/") in _broad
 
 	finding := report.at(unit.declaration, ["spec", "ignoreDifferences", i, list, j], {
 		"unit": unit.id,

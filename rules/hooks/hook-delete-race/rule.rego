@@ -34,7 +34,7 @@ findings contains finding if {
 
 findings contains finding if {
 	some unmet in hooks.unmet
-	hooks.ran_before(unmet.target, unmet.event)
+	hooks.was_deleted(unmet)
 
 	finding := _deleted(unmet.target, unmet.job, unmet.use, sprintf("before the %s hook %s needs it", [unmet.event, unmet.job.id]))
 }

@@ -49,8 +49,16 @@ _is_meant_to_last(obj) if {
 
 _serves_a_job(obj, id) if {
 	some job in hooks.of(id)
-	job.pod
 	job.hook.events[_] in obj.hook.events
+	_may_use(job, obj)
+}
+
+_may_use(job, obj) if obj.id == job.pod.uses[_].id
+
+# How a pod uses a custom resource or a namespace cannot be seen.
+_may_use(job, obj) if {
+	job.pod
+	obj.kind != "PersistentVolumeClaim"
 }
 
 _loss(obj) := ["error", "and its data is lost"] if obj.kind == "PersistentVolumeClaim"

@@ -5,7 +5,7 @@
 #   times out.
 # custom:
 #   severity: error
-#   needs: [hooks]
+#   needs: [hooks, Application]
 package rules.hooks["hook-missing-dependency"]
 
 import data.lib.hooks
@@ -13,18 +13,18 @@ import data.lib.report
 
 findings contains finding if {
 	some unmet in hooks.unmet
-	not hooks.ran_before(unmet.target, unmet.event) # then it was deleted, which has a rule of its own
+	not hooks.was_deleted(unmet) # that has a rule of its own
 
 	finding := _missing(unmet.job, unmet.use, unmet.target, unmet.event)
 }
 
-# To Argo CD these hooks are PreSync, which also comes before all plain resources.
+# Argo CD's PreSync, to which it also maps Helm's pre hooks, comes before all plain resources.
 findings contains finding if {
 	some unit in input.units
 	unit.installer == "argo"
-	some job in unit.release.hooks
-	job.hook.events[_] in {"pre-install", "pre-upgrade"}
-	not job.annotations["argocd.argoproj.io/hook"]
+	some job in unit.objects
+	job.pod
+	_is_presync(job)
 	some use in job.pod.uses
 	copies := [obj | some obj in unit.objects; obj.id == use.id]
 	every obj in copies {
@@ -35,10 +35,17 @@ findings contains finding if {
 	finding := _missing(job, use, copies[0], "PreSync")
 }
 
+_is_presync(job) if contains(job.annotations["argocd.argoproj.io/hook"], "PreSync")
+
+_is_presync(job) if {
+	not job.annotations["argocd.argoproj.io/hook"]
+	job.hook.events[_] in {"pre-install", "pre-upgrade"}
+}
+
 _missing(job, use, target, event) := report.at(job, use.path, {
 	"message": sprintf("the %s hook %s needs %s, which is not there at that point, so it hangs", [event, job.id, target.id]),
 	"related": [report.see(report.place(target, []), _why(target, event))],
-	"fix": sprintf("make %s a hook of the same event, with a weight below %d", [target.id, job.hook.weight]),
+	"fix": sprintf("make %s a hook of the same event, with a lower weight or wave than %s", [target.id, job.id]),
 	"key": target.id,
 })
 

@@ -8,6 +8,7 @@
 package rules.order["depends-on-missing"]
 
 import data.lib.cluster
+import data.lib.order
 import data.lib.report
 
 findings contains finding if {
@@ -42,7 +43,11 @@ _guess(unit, edge) := [true, sprintf("set its namespace to %s", [others[0].names
 ])] if {
 	other := [other | some other in _named[edge.name]; other.kind != unit.kind][0]
 } else := [true, sprintf("use the name %s", [nearest])] if {
-	nearest := seatrial.nearest(edge.name, {other.name | some other in input.units; other.kind == unit.kind; other.id != unit.id})
+	nearest := seatrial.nearest(edge.name, {order.entry_name(unit, other) |
+		some other in input.units
+		other.kind == unit.kind
+		other.id != unit.id
+	})
 	nearest != ""
 } else := [false, sprintf("remove %s from dependsOn, or deploy it", [edge.name])]
 

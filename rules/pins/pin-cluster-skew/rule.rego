@@ -15,7 +15,7 @@ findings contains finding if {
 	some [unit, chart], releases in _by_unit
 	versions := {release.pin.wanted | some release in releases}
 	count(versions) > 1
-	first := min({[release.pin.wanted, release.cluster, release] | some release in releases})[2]
+	first := min({[_numbers(release.pin.wanted), release.cluster, release] | some release in releases})[2]
 
 	finding := report.in_file(first.pin.place, {
 		"message": sprintf("%s pins %s at %s in different clusters", [unit, chart, concat(" and ", versions)]),
@@ -31,3 +31,5 @@ _by_unit[[release.unit, release.pin.chart]] contains release if {
 	release.pin.dir == ""
 	not report.unknown(release.pin.wanted)
 }
+
+_numbers(version) := [to_number(part) | some part in regex.find_n(`[1-9]\d*|0`, version, 3)]

@@ -34,4 +34,4 @@ findings contains finding if {
 	})
 }
 
-_spare := `(?i)(example|sample|template|tmpl|test|debug|backup|\bbak|\bold|disabled|manual|bootstrap)[^/]*$`
+_spare := `(?i)(^|[/._-])(example|sample|template|tmpl|test|debug|bak|old|disabled|manual|bootstrap)[._-][^/]*$`

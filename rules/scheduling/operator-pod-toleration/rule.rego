@@ -60,8 +60,10 @@ _spawned contains {
 
 _by_chart[operator.chart] contains operator if some operator in data.tables.operators
 
-# A chart that could not be had may be known only by a range, which counts as its newest.
-_version(wanted) := "9999.0.0" if {
+# A chart that could not be had may be known only by a range, for which one version in it stands.
+_version(wanted) := regex.find_n(`\d+(\.\d+)*`, wanted, 1)[0] if {
+	regex.match(`^>.*<`, wanted)
+} else := "9999.0.0" if {
 	not regex.match(`^[\^~=v ]*\d`, wanted)
 } else := regex.replace(trim_left(wanted, "^~=v "), `[x*]`, "9999")
 

@@ -12,8 +12,9 @@ import data.lib.scheduling
 findings contains finding if {
 	some workload in scheduling.workloads
 	count(workload.nodes) == 0
-
 	obj := workload.object
+	not _is_for_other_machines(obj)
+
 	finding := report.at(obj, scheduling.constraint(obj), {
 		"severity": scheduling.severity(input.units[obj.unit], "error"),
 		"message": sprintf("%s selects no node, so it never runs%s", [obj.id, scheduling.assumption]),
@@ -35,6 +36,12 @@ findings contains finding if {
 		"message": sprintf("%s tolerates none of the nodes that it selects, so it never runs", [obj.id]),
 		"fix": sprintf("add %s to its tolerations", [scheduling.toleration(workers)]),
 	})
+}
+
+# Charts ship a DaemonSet for each system and each kind of node, in case the cluster has any.
+_is_for_other_machines(obj) if {
+	obj.kind == "DaemonSet"
+	not contains(json.marshal(object.remove(obj.pod.scheduling, ["tolerations"])), "node-role.kubernetes.io/")
 }
 
 _fix := "require node-role.kubernetes.io/control-plane with operator Exists, which fits every distribution" if {

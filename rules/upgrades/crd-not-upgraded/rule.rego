@@ -27,8 +27,7 @@ findings contains finding if {
 	})
 }
 
-# Flux does add the CRDs that are new.
 _is_created(unit, change) if {
-	unit.kind == "HelmRelease"
+	unit.release.addsCRDs
 	not change.before
 }

@@ -39,11 +39,18 @@ _is_replaced(obj) if lower(obj.annotations["kustomize.toolkit.fluxcd.io/force"])
 _is_replaced(obj) if contains(obj.annotations["argocd.argoproj.io/sync-options"], "Force=true")
 
 # Spelling out a default changes nothing.
-_effective(manifest, path) := value if {
+_effective(manifest, path) := [_claim(template) | some template in manifest.spec.volumeClaimTemplates] if {
+	path == ["spec", "volumeClaimTemplates"]
+} else := value if {
 	value := object.get(manifest, path, null)
 	not value in {null, "", [], {}}
 } else := object.get(_defaults, regex.replace(report.dotted(path), `.*\.`, ""), null) if {
 	is_object(manifest)
+}
+
+_claim(template) := {
+	"metadata": {key: value | some key, value in template.metadata; not value in {null, {}}},
+	"spec": {key: value | some key, value in template.spec; not value in {null, "Filesystem"}},
 }
 
 _defaults := {

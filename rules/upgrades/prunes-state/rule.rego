@@ -20,7 +20,7 @@ findings contains finding if {
 	finding := report.on(input.units[removal.unit], removal.place, {
 		"severity": report.either(input.units[removal.unit].kind == "Chart", "warning", "error"),
 		"message": sprintf("%s is no longer in %s, so it is deleted, with %s", [obj.id, obj.unit, loss]),
-		"fix": sprintf("if it must stay, first release a change that annotates it with %s", [concat(": ", _guards[removal.installer])]),
+		"fix": sprintf("if %s must stay, first release a change that annotates it with %s", [obj.id, concat(": ", _guards[removal.installer])]),
 		"object": obj.id,
 	})
 }

@@ -7,6 +7,7 @@
 #   needs: [webhook own, webhook unordered]
 package rules.webhooks["webhook-race"]
 
+import data.lib.cluster
 import data.lib.order
 import data.lib.report
 
@@ -50,6 +51,7 @@ _comes_after_webhook(obj, need, _) if {
 	not obj.hook
 	obj.custom
 	not "post-install" in object.get(need, ["supply", "hook", "events"], [])
+	not _sorts_first(obj, need)
 }
 
 _comes_after_webhook(obj, need, _) if {
@@ -62,6 +64,12 @@ _comes_after_webhook(obj, need, unit) if {
 	"post-install" in obj.hook.events
 	not unit.waits
 	object.get(need, ["supply", "hook", "order"], -1) < obj.hook.order
+}
+
+# Helm 3 orders the kinds that it does not know by name.
+_sorts_first(obj, need) if {
+	cluster.helm3
+	obj.kind < need.supply.kind
 }
 
 # A unit that follows the provider at once all but certainly meets the webhook; one that is unordered only may.
