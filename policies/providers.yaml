@@ -7,6 +7,8 @@
 #   groups    API groups; a leading "*." matches any subdomain
 #   kinds     only these kinds, where several products share a group
 #   runtime   the running operator registers the CRDs, not the chart
+#   templated by default the chart installs the CRDs from templates/ and not from crds/, so Helm
+#             cannot install a plain resource of theirs in the same release
 #   images    image name suffixes that identify the operator in plain manifests
 #   webhook   by default it guards its own groups with a fail-closed admission webhook
 #   optional  the chart may supply these groups but need not: they are a side line, sit
@@ -48,6 +50,7 @@ providers:
     charts: [argo-rollouts]
     groups: [argoproj.io]
     kinds: [Rollout, AnalysisRun, AnalysisTemplate, ClusterAnalysisTemplate, Experiment]
+    templated: true
   - name: argo-workflows
     charts: [argo-workflows]
     groups: [argoproj.io]
@@ -104,10 +107,12 @@ providers:
   - name: external-secrets
     charts: [external-secrets]
     groups: [external-secrets.io]
+    templated: true
     webhook: true
   - name: external-secrets generators
     charts: [external-secrets]
     groups: [generators.external-secrets.io]
+    templated: true
   - name: sealed-secrets
     charts: [sealed-secrets]
     groups: [bitnami.com]
