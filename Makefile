@@ -24,7 +24,7 @@ lint:
 
 # Rewrites the schemas, the rule index and the samples in the docs.
 generate:
-	UPDATE=1 go test -count=1 -run TestGenerated ./pkg/lint
+	UPDATE=1 go test -count=1 -run TestGenerated ./pkg/lint ./pkg/internal/policy
 
 acceptance: build
 	status=0; for suite in cases verdicts corpus incidents; do $(SHARED)/bin/score $$suite $(BIN) || status=1; done; exit $$status

@@ -48,7 +48,7 @@ func (s *Session) lint(ctx context.Context, commit string, accepted map[string]b
 		return accepted[f.Identity()]
 	})
 	r.Findings, r.Suppressed = s.fold(v.found), len(s.fold(v.suppressed))
-	for _, rule := range head.rules.Engine.Rules() {
+	for _, rule := range head.rules.Rules() {
 		if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Rule == rule.ID }) {
 			r.Rules = append(r.Rules, head.rules.Describe(rule.ID))
 		}

@@ -41,7 +41,7 @@ func (s *Session) Rules(ctx context.Context) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, rule := range r.Engine.Rules() {
+	for _, rule := range r.Rules() {
 		r.byID[rule.ID] = rule
 	}
 	for _, id := range slices.Sorted(maps.Keys(levels)) {

@@ -161,7 +161,7 @@ func (s *Session) inside(name string) (string, bool) {
 
 // readGiven reads a file that the user named, which may be outside the repository.
 func (s *Session) readGiven(name string) ([]byte, error) {
-	data, err := os.ReadFile(name) //nolint:gosec // the user chose it
+	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func Of(c *model.Cluster) Cluster {
 	}
 	slices.SortFunc(g.Units, func(a, b Unit) int {
 		return cmp.Or(cmp.Compare(uint(a.Wave-1), uint(b.Wave-1)), cmp.Compare(a.ID, b.ID))
-	}) //nolint:gosec // 0 sorts last
+	})
 	return g
 }
 

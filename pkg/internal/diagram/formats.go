@@ -25,10 +25,10 @@ func text(clusters []Cluster) string {
 		fmt.Fprintf(&out, "cluster %s\n", plain(c.Name))
 		notes := map[string][]string{}
 		for _, edge := range c.Edges {
-			switch {
-			case edge.Type == dangling:
+			switch edge.Type {
+			case dangling:
 				notes[edge.To] = append(notes[edge.To], "depends on "+edge.From+", which does not exist")
-			case edge.Type == missing:
+			case missing:
 				notes[edge.To] = append(notes[edge.To], "missing edge: needs "+edge.For+" from "+edge.From)
 			}
 			if edge.Cycle {

@@ -148,7 +148,7 @@ func (n *network) talk(ctx context.Context, dir scratch, origin gitURL, timeout 
 			return err
 		})
 		status, _ := errors.AsType[statusError](err)
-		if attempt == maxRetries || !(errors.Is(err, errTruncated) || retryableStatus(int(status))) {
+		if attempt == maxRetries || !errors.Is(err, errTruncated) && !retryableStatus(int(status)) {
 			return output, err
 		}
 		select {

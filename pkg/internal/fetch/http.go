@@ -110,7 +110,8 @@ func (n *network) send(transport *http.Transport, request *http.Request) (*http.
 		defer cancel()
 		outgoing := request.Clone(ctx)
 		outgoing.Header.Set("User-Agent", userAgent)
-		if response, err = transport.RoundTrip(outgoing); err != nil {
+		response, err = transport.RoundTrip(outgoing) //nolint:bodyclose // it is closed below, before it is replaced
+		if err != nil {
 			return connectionError(target.Host, err)
 		}
 		defer response.Body.Close()

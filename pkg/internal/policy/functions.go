@@ -43,7 +43,7 @@ func register[A, B any](name string, args []types.Type, result types.Type, call 
 		var a A
 		var b B
 		if decode(first.Value, &a) != nil || decode(second.Value, &b) != nil {
-			return nil, nil //nolint:nilerr,nilnil // this is how a function is undefined
+			return nil, nil // this is how a function is undefined
 		}
 		return ast.NewTerm(new(converter).convert(call(a, b))), nil
 	})

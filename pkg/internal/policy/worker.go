@@ -174,13 +174,14 @@ var evaluateTask = sandbox.Define("evaluate", func(rule Rule, bundles []*sandbox
 })
 
 // conftestQuery gives each object in turn, as input, to each deny, violation and warn of a package.
+// Within a query's comprehension, with takes a variable but leaves a reference unevaluated.
 func (p *program) conftestQuery(rule Rule) string {
 	var sets []string
 	for _, module := range p.modules {
 		for _, r := range module.Rules {
 			if name := r.Head.Ref()[0].String(); module.Package.Path.String() == rule.Package && len(r.Head.Args) == 0 && conftestRule.MatchString(name) {
 				sets = append(sets, fmt.Sprintf(
-					`{data.lib.conftest.finding(o, %q, m) | o := input.units[_].objects[_]; messages := %s.%s with input as o.manifest; m := messages[_]}`,
+					`{data.lib.conftest.finding(o, %q, m) | o := input.units[_].objects[_]; body := o.manifest; messages := %s.%s with input as body; m := messages[_]}`,
 					name, rule.Package, name))
 			}
 		}

@@ -115,15 +115,22 @@ func (r *release) manifests(text document.Text) ([]*document.Manifest, error) {
 	return manifests, err
 }
 
-// digest takes a line's key to end at its first colon: marks change checksums, but must move no key.
+// digest takes a line's key to end at its first colon. Marks must move no key, and should change no
+// value but a checksum.
 func digest(output string) Digests {
-	keys := make([]byte, 0, len(output)/2)
-	for line := range strings.Lines(output) {
-		key, _, _ := strings.Cut(line, ":")
-		keys = append(append(keys, key...), '\n')
+	var text, shape uint32
+	for line := range bytes.Lines([]byte(output)) {
+		key, value, _ := bytes.Cut(line, []byte(":"))
+		if value = bytes.Trim(value, " \"'\r\n"); len(value) == 2*sha256.Size && len(bytes.Trim(value, "0123456789abcdef")) == 0 {
+			line = key
+		}
+		text = crc32.Update(text, castagnoli, line)
+		shape = crc32.Update(shape+1, castagnoli, key)
 	}
-	return Digests{Text: crc32.ChecksumIEEE([]byte(output)), Shape: crc32.ChecksumIEEE(keys)}
+	return Digests{Text: text, Shape: shape}
 }
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // tolerationsKey finds the value for a template's tolerations: the one it names, or the chart's only one.
 func (p part) tolerationsKey(s *source) document.Path {

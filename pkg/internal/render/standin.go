@@ -63,7 +63,7 @@ func (p *probe) text(alphabet string, length int) string {
 	p.draws[p.template]++
 	seed := fnv.New64()
 	fmt.Fprint(seed, p.template, p.revision)
-	random := rand.New(rand.NewPCG(seed.Sum64(), p.draws[p.template])) //nolint:gosec // it must repeat
+	random := rand.New(rand.NewPCG(seed.Sum64(), p.draws[p.template]))
 	text := make([]byte, max(length, 0))
 	for i := range text {
 		text[i] = alphabet[random.IntN(len(alphabet))]

@@ -76,7 +76,7 @@ func checkResource(body document.Map, schema *structural.Structural) (found []mo
 		given := len(violation.Path) == 1 && slices.Contains([]any{"apiVersion", "kind", "metadata", "status"}, violation.Path[0])
 		value := body.Get(violation.Path...)
 		unplaced := value == nil && violation.Type == model.Invalid // a key on the path holds a dot
-		if !given && !document.HoldsUnknown(value) && !(unplaced && document.HoldsUnknown(body)) {
+		if !given && !document.HoldsUnknown(value) && (!unplaced || !document.HoldsUnknown(body)) {
 			found = append(found, violation)
 		}
 	}

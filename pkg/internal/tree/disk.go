@@ -32,7 +32,7 @@ func Open(dir string, names []string) (*Disk, error) {
 		// A name that git lists may be deleted or unreadable; it is then not in the tree.
 		_ = filepath.WalkDir(filepath.Join(dir, name), func(file string, entry fs.DirEntry, err error) error {
 			if err != nil {
-				return nil //nolint:nilerr // the rest is still listed
+				return nil // the rest is still listed
 			}
 			if entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules") {
 				return fs.SkipDir

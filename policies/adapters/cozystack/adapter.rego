@@ -30,12 +30,15 @@ releases contains release if {
 				some i, pkg in variant.dependsOn
 				some target in _installed(pkg)
 			],
-			[{"name": _name(name, sibling), "place": _place(source, array.concat(at, ["components", c, "install", "dependsOn", i]))} |
-				some i, sibling in install.dependsOn
-			],
+			_sibling_edges(source, install, array.concat(at, ["components", c, "install"])),
 		),
 	}
 }
+
+_sibling_edges(source, install, at) := [edge |
+	some i, sibling in install.dependsOn
+	edge := {"name": _name(source.content.metadata.name, sibling), "place": _place(source, array.concat(at, ["dependsOn", i]))}
+]
 
 # Of two documents with one name, the first counts.
 _sources[name] := min(documents) if some name, documents in _named

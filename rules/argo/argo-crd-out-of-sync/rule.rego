@@ -20,7 +20,10 @@ findings contains finding if {
 	}
 
 	finding := report.on(unit, unit.place, {
-		"message": sprintf("%s is OutOfSync for ever: the API server does not keep %s as given in CRD %s", [unit.id, pointer, report.several(names)]),
+		"message": sprintf(
+			"%s is OutOfSync for ever: the API server does not keep %s as given in CRD %s",
+			[unit.id, pointer, report.several(names)],
+		),
 		"fix": sprintf(
 			"add to ignoreDifferences: {group: apiextensions.k8s.io, kind: CustomResourceDefinition, jsonPointers: [%s]}",
 			[pointer],

@@ -18,7 +18,7 @@ test_ignored_field_does_not if {
 _input(spec) := fixture.cluster(
 	[fixture.unit("Application", "app", {
 		"declaration": fixture.resource("Application", "app", {"manifest": {"spec": spec}}),
-		"objects": [fixture.resource("CustomResourceDefinition", "widgets", {"crd": {"prunesFalse": true}})],
+		"objects": [fixture.resource("CustomResourceDefinition", "widgets", {"group": "apiextensions.k8s.io", "crd": {"prunesFalse": true}})],
 	})],
 	{},
 )

@@ -13,6 +13,9 @@ test_one_field if {
 }
 
 _input(pointer) := fixture.cluster(
-	[fixture.unit("Application", "app", {"declaration": fixture.resource("Application", "app", {"manifest": {"spec": {"ignoreDifferences": [{"kind": "Deployment", "jsonPointers": [pointer]}]}}})})],
+	[fixture.unit("Application", "app", {"declaration": fixture.resource(
+		"Application", "app",
+		{"manifest": {"spec": {"ignoreDifferences": [{"kind": "Deployment", "jsonPointers": [pointer]}]}}},
+	)})],
 	{},
 )

@@ -13,6 +13,12 @@ test_post_install_hook if {
 	count(rule.findings) == 0 with input as _input(fixture.hook(_widget, ["post-install"], {}), {})
 }
 
-_input(resource, unit) := fixture.installed([resource], object.union(unit, {"needs": [fixture.need("crd", "own", {"objects": [resource], "supply": fixture.resource("CustomResourceDefinition", "widgets", {})})]}))
+_input(resource, unit) := fixture.installed(
+	[resource],
+	object.union(unit, {"needs": [fixture.need(
+		"crd", "own",
+		{"objects": [resource], "supply": fixture.resource("CustomResourceDefinition", "widgets", {})},
+	)]}),
+)
 
 _widget := fixture.resource("Widget", "sample", {"custom": true})

@@ -11,8 +11,9 @@ import data.lib.report
 findings contains finding if {
 	some unit in input.units
 	some obj in unit.objects
-	served := concat(", ", obj.unserved.served)
+	obj.unserved
 	not report.unknown(obj.version)
+	served := concat(", ", obj.unserved.served)
 
 	finding := report.at(obj, ["apiVersion"], {
 		"message": sprintf("%s has version %s, which its CRD does not serve", [obj.id, obj.version]),

@@ -20,7 +20,10 @@ findings contains finding if {
 	finding := _invalid(
 		obj, "helm.sh/hook", "error",
 		sprintf("%q is no hook event, so Helm silently drops %s", [event, obj.id]),
-		report.either(event == "crd-install", "move the CRD to crds/", _use(event, object.keys(hooks.earlier) | {"pre-rollback", "post-rollback", "test"})),
+		report.either(
+			event == "crd-install", "move the CRD to crds/",
+			_use(event, object.keys(hooks.earlier) | {"pre-rollback", "post-rollback", "test"}),
+		),
 	)
 }
 

@@ -24,7 +24,10 @@ findings contains finding if {
 	})
 }
 
-_state(suppression) := ["warning", sprintf("%s, so it is ignored", [suppression.invalid]), "write it as RULE[,RULE] [expires=YYYY-MM-DD] REASON"] if {
+_state(suppression) := [
+	"warning", sprintf("%s, so it is ignored", [suppression.invalid]),
+	"write it as RULE[,RULE] [expires=YYYY-MM-DD] REASON",
+] if {
 	suppression.invalid != ""
 } else := ["warning", sprintf("expired on %s", [suppression.expires]), "mend the fault and remove it, or give it a new date"] if {
 	suppression.expired

@@ -32,7 +32,10 @@ _outcome(_, a, b) := ["error", "the build fails"] if {
 	a.installer == "flux"
 }
 
-_outcome(duplicate, a, b) := [report.either(true in {duplicate.identical, _is_uncertain(a)}, "note", "warning"), "only one of them is kept, if Helm takes it at all"] if {
+_outcome(duplicate, a, b) := [
+	report.either(true in {duplicate.identical, _is_uncertain(a)}, "note", "warning"),
+	"only one of them is kept, if Helm takes it at all",
+] if {
 	a.id == b.id
 	a.installer == "helm"
 }

@@ -14,7 +14,10 @@ test_identical_in_two_kustomizations if {
 }
 
 test_one_name_in_two_units_is_not_enough if {
-	count(rule.findings) == 0 with input as fixture.cluster([fixture.release([], {}), fixture.unit("Kustomization", "app", {})], {"duplicates": []})
+	count(rule.findings) == 0 with input as fixture.cluster(
+		[fixture.release([], {}), fixture.unit("Kustomization", "app", {})],
+		{"duplicates": []},
+	)
 }
 
 _input(kind, identical) := fixture.cluster([fixture.unit(kind, "a", {}), fixture.unit(kind, "b", {})], {"duplicates": [{

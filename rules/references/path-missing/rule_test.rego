@@ -12,4 +12,7 @@ test_something_unknown_may_explain_it if {
 	count(rule.findings) == 0 with input as _input("a variable")
 }
 
-_input(excuse) := fixture.installed([], {"problems": [{"kind": "missing", "message": "app does not exist", "excuse": excuse, "hint": "", "place": fixture.place("cause")}]})
+_input(excuse) := fixture.installed([], {"problems": [{
+	"kind": "missing", "message": "app does not exist",
+	"excuse": excuse, "hint": "", "place": fixture.place("cause"),
+}]})

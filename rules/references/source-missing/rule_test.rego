@@ -14,5 +14,8 @@ test_source_exists if {
 
 _input(found) := fixture.installed(
 	[fixture.resource("HelmRepository", "charts", {"group": "source.toolkit.fluxcd.io"})],
-	{"parent": "Kustomization/apps/root", "reads": [{"id": "HelmRepository/web/charts", "role": "source", "found": found, "assumed": false, "place": fixture.place("ref")}]},
+	{"parent": "Kustomization/apps/root", "reads": [{
+		"id": "HelmRepository/web/charts",
+		"role": "source", "found": found, "assumed": false, "place": fixture.place("ref"),
+	}]},
 )

@@ -42,7 +42,7 @@ findings contains finding if {
 	nodes := scheduling.shut_out(scheduling.candidates(spec))
 	count(nodes) > 0
 
-	path := array.concat(array.concat(chart.path, agent.pod), ["tolerations"])
+	path := array.flatten([chart.path, agent.pod, "tolerations"])
 	finding := report.on(unit, report.values(unit, path), {
 		"severity": scheduling.severity(unit, "warning"),
 		"message": sprintf(

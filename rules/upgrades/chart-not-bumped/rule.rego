@@ -24,7 +24,10 @@ findings contains finding if {
 		"severity": report.either(unit.kind == "Chart", "note", "warning"),
 		"message": sprintf("the chart changed and is still at %s, so %s never gets the change", [release.pin.version, unit.id]),
 		"related": [report.see(release.pin.place, "it is deployed by version here") | unit.kind != "Chart"],
-		"fix": concat("", ["raise the version", report.when([unit.kind, release.pin.byPath] == ["HelmRelease", true], ", or set reconcileStrategy: Revision")]),
+		"fix": concat("", ["raise the version", report.when(
+			[unit.kind, release.pin.byPath] == ["HelmRelease", true],
+			", or set reconcileStrategy: Revision",
+		)]),
 	})
 }
 

@@ -12,4 +12,7 @@ test_raised_version if {
 	count(rule.findings) == 0 with input as _input("0.9.0")
 }
 
-_input(before) := fixture.installed([], {"changes": [{}], "release": {"needsBump": true, "pin": {"dir": "charts/app"}, "previous": {"chartChanged": true, "version": before}}})
+_input(before) := fixture.installed([], {
+	"changes": [{}],
+	"release": {"needsBump": true, "pin": {"dir": "charts/app"}, "previous": {"chartChanged": true, "version": before}},
+})

@@ -22,7 +22,10 @@ findings contains finding if {
 
 	finding := report.on(unit, report.either(unit.kind == "Chart", report.place(changed[0], []), unit.place), {
 		"severity": report.either(true in {unit.kind == "Chart", cluster.helm4}, "note", "warning"),
-		"message": sprintf("CRD %s changes in crds/, which an upgrade of %s leaves as it is", [report.several({obj.name | some obj in changed}), unit.id]),
+		"message": sprintf(
+			"CRD %s changes in crds/, which an upgrade of %s leaves as it is",
+			[report.several({obj.name | some obj in changed}), unit.id],
+		),
 		"fix": report.either(unit.kind == "HelmRelease", "set upgrade.crds: CreateReplace", "apply the CRDs before the upgrade"),
 	})
 }

@@ -12,4 +12,7 @@ test_default_spelt_out if {
 	count(rule.findings) == 0 with input as _input("Opaque")
 }
 
-_input(type) := fixture.installed([], {"changes": [{"object": fixture.resource("Secret", "login", {}), "before": {"kind": "Secret"}, "after": {"kind": "Secret", "type": type}}]})
+_input(type) := fixture.installed([], {"changes": [{
+	"object": fixture.resource("Secret", "login", {}),
+	"before": {"kind": "Secret"}, "after": {"kind": "Secret", "type": type},
+}]})

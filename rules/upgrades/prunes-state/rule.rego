@@ -12,14 +12,14 @@ findings contains finding if {
 	some removal in input.cluster.removed
 	removal.pruned
 	obj := removal.object
-	loss := _losses[obj.kind]
+	obj.kind in object.keys(_losses)
 	not true in {obj.custom, obj.fromCRDs}
 	not obj.hook
 	not _is_kept(obj, removal.installer)
 
 	finding := report.on(input.units[removal.unit], removal.place, {
 		"severity": report.either(input.units[removal.unit].kind == "Chart", "warning", "error"),
-		"message": sprintf("%s is no longer in %s, so it is deleted, with %s", [obj.id, obj.unit, loss]),
+		"message": sprintf("%s is no longer in %s, so it is deleted, with %s", [obj.id, obj.unit, _losses[obj.kind]]),
 		"fix": sprintf("if %s must stay, first release a change that annotates it with %s", [obj.id, concat(": ", _guards[removal.installer])]),
 		"object": obj.id,
 	})

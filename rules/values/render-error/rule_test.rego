@@ -17,4 +17,7 @@ test_missing_path_is_another_rule if {
 	count(rule.findings) == 0 with input as _input("missing", "")
 }
 
-_input(kind, excuse) := fixture.installed([], {"problems": [{"kind": kind, "message": "it fails", "excuse": excuse, "hint": "", "place": fixture.place("cause")}]})
+_input(kind, excuse) := fixture.installed([], {"problems": [{
+	"kind": kind, "message": "it fails",
+	"excuse": excuse, "hint": "", "place": fixture.place("cause"),
+}]})

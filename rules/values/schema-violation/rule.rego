@@ -31,7 +31,10 @@ findings contains finding if {
 
 	finding := report.on(unit, report.values(unit, violation.path), {
 		"severity": report.either(_may_be_given(unit, violation), "note", "error"),
-		"message": sprintf("the values schema of chart %s rejects %s: %s", [unit.release.pin.chart, unit.release.valuesName, _describe(violation)]),
+		"message": sprintf(
+			"the values schema of chart %s rejects %s: %s",
+			[unit.release.pin.chart, unit.release.valuesName, _describe(violation)],
+		),
 		"fix": _fix(violation),
 		"key": report.dotted(violation.path),
 	})

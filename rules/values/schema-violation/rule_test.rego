@@ -19,6 +19,9 @@ test_hook_weight_is_another_rule if {
 }
 
 _input(installer, path) := fixture.installed(
-	[fixture.resource("Deployment", "app", {"violations": [{"type": "unknown", "path": path, "message": "", "nearest": "replicas", "borrowed": false}]})],
+	[fixture.resource("Deployment", "app", {"violations": [{
+		"type": "unknown", "path": path,
+		"message": "", "nearest": "replicas", "borrowed": false,
+	}]})],
 	{"installer": installer},
 )
