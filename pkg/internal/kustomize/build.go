@@ -30,6 +30,7 @@ type Builder struct {
 	Whole    bool
 	builds   memo.Map[buildKey, *Result]
 	listings memo.Map[*tree.File, document.Map]
+	reread   memo.Map[*manifest.File, []manifest.Entry]
 	bases    memo.Map[fetch.Git, *tree.Tree]
 }
 
@@ -44,7 +45,7 @@ type Request struct {
 	// merged by name, and the others replaced.
 	Edits document.Map
 	// SkipMissingComponents and SkipForeign leave out, in silence, components in Edits that do not
-	// exist and documents that are no Kubernetes objects.
+	// exist and documents that are no Kubernetes objects, unless a kustomization lists them.
 	SkipMissingComponents, SkipForeign bool
 }
 
@@ -116,9 +117,18 @@ func (b *Builder) Build(ctx context.Context, req Request) *Result {
 
 // Reach lists the files that a build of dir reads, without building or fetching anything.
 func (b *Builder) Reach(ctx context.Context, t *tree.Tree, dir string) []string {
+	return b.survey(ctx, t, dir).Files
+}
+
+// Obstacles lists the broken kustomization files and references that keep Reach from going further.
+func (b *Builder) Obstacles(ctx context.Context, t *tree.Tree, dir string) []model.Problem {
+	return b.survey(ctx, t, dir).Problems
+}
+
+func (b *Builder) survey(ctx context.Context, t *tree.Tree, dir string) *Result {
 	return b.builds.Must(buildKey{t, dir}, func() *Result {
 		return b.collect(ctx, Request{Tree: t, Dir: dir}, false, b.Whole, nil).Result
-	}).Files
+	})
 }
 
 // Patch applies patches and images to objects, as a post-renderer does. An object that a patch
@@ -172,7 +182,7 @@ var (
 	patchFault   = regexp.MustCompile(`(?i)patch|operation|doc is missing`)
 	wrapping     = regexp.MustCompile(`^(?s).*(accumulation of path '[^']*'|accumulating (resources|components)): "?`)
 	// Kustomize quotes whole patches, objects and literals, which may hold secrets.
-	quoted = regexp.MustCompile(`(?s)(\[patch: |\n|\{|map\[|: (literal sources|env source files)).*`)
+	quoted = regexp.MustCompile(`(?s)(\[patch: | with config: |\n|\{|map\[|: (literal sources|env source files)).*`)
 )
 
 // explain blames a failed build on the innermost kustomization that the error names.
@@ -182,6 +192,9 @@ func (c *collector) explain(err error) (dir string, _ model.Problem) {
 		dir = match[1]
 	}
 	message := quoted.ReplaceAllString(wrapping.ReplaceAllString(err.Error(), ""), "")
+	if strings.Contains(err.Error(), "unable to parse SM or JSON patch") {
+		message = "a patch is neither an object with kind and metadata.name nor a list of JSON patch operations"
+	}
 	problem := model.Problem{
 		Kind: model.Build, Message: "kustomize fails: " + strings.TrimRight(strings.ReplaceAll(message, "/"+ownPrefix+"/", ""), ` :"`),
 		Place: model.Place{File: c.listingOf[path.Clean(dir)]}, Excuse: c.Unseen,

@@ -279,8 +279,17 @@ func (c *collector) addTarget(from, target folder, entry string, at model.Place)
 	}
 	file := c.Manifests.Read(target.tree, target.path, c.whole)
 	c.Problems = append(c.Problems, file.Broken...)
-	if !c.req.SkipForeign {
+	entries := file.Entries
+	text := func() []byte {
+		data, _ := target.tree.Text(target.path) // file.Broken says why it cannot be read
+		return data
+	}
+	if !c.req.SkipForeign || len(c.above) > 0 {
 		c.Problems = append(c.Problems, file.Foreign...)
+		entries = c.reread.Must(file, func() []manifest.Entry { return asKustomizeReads(file, text()) })
+		c.transforms = c.transforms || slices.ContainsFunc(entries, isLocal)
+	} else if len(file.Foreign) > 0 {
+		c.Problems = append(c.Problems, nameless(file, text())...)
 	}
 	if file.Encrypted {
 		c.Unseen = cmp.Or(c.Unseen, target.path+" is encrypted whole")
@@ -288,7 +297,7 @@ func (c *collector) addTarget(from, target folder, entry string, at model.Place)
 	// The same file may also serve as a patch, or as a generator's data.
 	inBundle = path.Join("objects", strconv.Itoa(len(c.resources)), path.Base(inBundle))
 	c.resources[inBundle] = []int{}
-	for _, entry := range file.Entries {
+	for _, entry := range entries {
 		c.resources[inBundle] = append(c.resources[inBundle], len(c.inputs))
 		c.inputs = append(c.inputs, entry)
 	}
