@@ -33,6 +33,8 @@ type Entry struct {
 	Open bool
 	// Guessed is set when nothing says that Paths are applied together.
 	Guessed bool
+	// obstructed is set when a broken kustomization hides whatever units it has.
+	obstructed bool
 
 	KubernetesVersion, FluxVersion, Untainted string
 	// Bootstrapped lists the releases that a helmfile installs before Flux runs.

@@ -34,7 +34,7 @@ func (x *Index) guessed(ctx context.Context, stated []*Entry) []*Entry {
 	}
 	// Beside a cluster, a release that nothing reaches is dead and not a further cluster.
 	layered := slices.ContainsFunc(roots, func(e *Entry) bool { return !e.Argo && !e.Open })
-	roots = slices.DeleteFunc(roots, func(e *Entry) bool { return !e.Argo && (hasFlux || layered && e.Open) })
+	roots = slices.DeleteFunc(roots, func(e *Entry) bool { return !e.Argo && (hasFlux || layered && e.Open && !e.obstructed) })
 	return append(clusters, g.join(ctx, roots)...)
 }
 
@@ -104,6 +104,22 @@ func (g guesser) entry(ctx context.Context, dir string, paths []string) *Entry {
 	return entry
 }
 
+// obstructed returns an entry for paths that would be dropped in silence because a kustomization
+// on the way to their units is broken, or nil.
+func (g guesser) obstructed(ctx context.Context, dir string, paths []string) *Entry {
+	for _, name := range paths {
+		if !g.Repo.IsDir(name) {
+			continue
+		}
+		for _, problem := range g.Kustomize.Obstacles(ctx, g.Repo, name) {
+			if text, _ := g.Repo.Text(problem.Place.File); !strings.Contains(string(text), "{{") {
+				return &Entry{Dir: dir, Root: ".", Paths: paths, Guessed: true, Open: true, obstructed: true}
+			}
+		}
+	}
+	return nil
+}
+
 // mayDeclare reports whether a file declares a unit, or is too broken to tell.
 func (g guesser) mayDeclare(name string) bool {
 	if _, found := slices.BinarySearch(g.Deployers, name); !found {
@@ -138,6 +154,9 @@ func (g guesser) clusterFolders(ctx context.Context, stated []*Entry, claimed ma
 			entry.Open = entry.Argo
 			entries = append(entries, entry)
 			maps.Copy(claimed, g.closure(ctx, paths, entry.Root))
+		} else if entry := g.obstructed(ctx, dir, paths); entry != nil && len(g.Deployers) > 0 {
+			entries = append(entries, entry)
+			maps.Copy(claimed, g.closure(ctx, paths, entry.Root))
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
@@ -159,6 +178,7 @@ func (g guesser) clash(ctx context.Context, paths []string) bool {
 
 // roots makes an entry of each top kustomization, and of each directory of loose files, that declares units.
 func (g guesser) roots(ctx context.Context, claimed map[string]bool) (entries []*Entry) {
+	var obstructed []*Entry
 	dirs := map[string]bool{}
 	for _, name := range slices.Concat(g.Deployers, g.Listings) {
 		if !claimed[name] && g.referrers[name] == nil {
@@ -185,10 +205,16 @@ func (g guesser) roots(ctx context.Context, claimed map[string]bool) (entries []
 		for _, group := range groups {
 			if entry := g.entry(ctx, dir, group); entry != nil {
 				entries = append(entries, entry)
+			} else if entry := g.obstructed(ctx, dir, group); entry != nil {
+				obstructed = append(obstructed, entry)
 			}
 		}
 	}
-	return entries
+	// A broken kustomization may have nothing to do with a deployer, unless it holds units or stands beside a root.
+	return append(entries, slices.DeleteFunc(obstructed, func(broken *Entry) bool {
+		return !slices.ContainsFunc(g.Deployers, func(name string) bool { return tree.Within(name, broken.Dir) }) &&
+			!slices.ContainsFunc(entries, func(e *Entry) bool { return path.Dir(e.Dir) == path.Dir(broken.Dir) && path.Dir(e.Dir) != "." })
+	})...)
 }
 
 // join merges roots into one cluster where one depends on or complements another and, for Argo CD, wherever they do not clash.

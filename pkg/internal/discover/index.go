@@ -93,6 +93,7 @@ func isHidden(name string) bool {
 
 // kindsIn finds kinds by text, so that a file that does not parse is still noticed.
 func kindsIn(text []byte) (kinds []string) {
+	margin := marginOf(text)
 	for found := true; found; {
 		var before []byte
 		if before, text, found = bytes.Cut(text, []byte("kind")); !found {
@@ -101,7 +102,7 @@ func kindsIn(text []byte) (kinds []string) {
 		rest, isKey := bytes.CutPrefix(bytes.TrimLeft(text, `"' `), []byte(":"))
 		// Deeper ones are references, unless they are the items of a List.
 		indent := before[bytes.LastIndexAny(before, "\r\n")+1:]
-		if !isKey || len(indent) > 5 && !bytes.Contains(indent, []byte("{")) || bytes.Contains(indent, []byte("#")) {
+		if !isKey || len(indent) > margin+5 && !bytes.Contains(indent, []byte("{")) || bytes.Contains(indent, []byte("#")) {
 			continue
 		}
 		line, _, _ := bytes.Cut(rest[:min(len(rest), 100)], []byte("\n"))
@@ -111,6 +112,16 @@ func kindsIn(text []byte) (kinds []string) {
 		}
 	}
 	return kinds
+}
+
+// marginOf measures the indentation of the first line with content: a whole document may be indented.
+func marginOf(text []byte) int {
+	for line := range bytes.Lines(text) {
+		if content := bytes.TrimSpace(line); len(content) > 0 && content[0] != '#' && !bytes.HasPrefix(line, []byte("---")) {
+			return len(line) - len(bytes.TrimLeft(line, " "))
+		}
+	}
+	return 0
 }
 
 var unitGroups = map[string]string{
