@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/klauspost/compress/s2"
 )
 
 // Manifest is one decoded Kubernetes object. It is shared by content and never changed.
@@ -12,7 +14,19 @@ type Manifest struct {
 	Body Map
 	// Schema is, for a CRD, its whole text less descriptions. Body then lacks the schemas, which
 	// are most of what charts render and are seldom needed.
-	Schema string `json:",omitempty"`
+	Schema Packed `json:",omitempty"`
+}
+
+// Packed is compressed text.
+type Packed []byte
+
+// Pack compresses text.
+func Pack(text []byte) Packed { return bytes.Clone(s2.Encode(nil, text)) }
+
+// Text returns what was packed.
+func (p Packed) Text() []byte {
+	text, _ := s2.Decode(nil, p) // it came from Pack
+	return text
 }
 
 var crdKind = regexp.MustCompile(`^kind: ["']?CustomResourceDefinition["']?\s*$`)
@@ -34,7 +48,7 @@ func (t Text) Manifests(decode func(Text) (any, error), whole bool) ([]*Manifest
 		schema := WithoutDescriptions(t.Data)
 		// Anchors or unusual indentation can defeat the cut; the whole text then decides.
 		if value, err := decode(Text{Data: WithoutSchemas(schema)}); err == nil && AsMap(value) != nil {
-			return []*Manifest{{Body: AsMap(value), Schema: string(schema)}}, nil
+			return []*Manifest{{Body: AsMap(value), Schema: Pack(schema)}}, nil
 		}
 	}
 	value, err := decode(t)

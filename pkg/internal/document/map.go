@@ -7,6 +7,8 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+
+	"github.com/fxamacker/cbor/v2"
 )
 
 // Map is a decoded mapping. Its getters give the zero value for what is absent or of another type.
@@ -41,11 +43,19 @@ func (p Path) String() string {
 }
 
 // UnmarshalJSON keeps list positions as ints.
-func (p *Path) UnmarshalJSON(data []byte) error {
+func (p *Path) UnmarshalJSON(data []byte) error { return p.decode(json.Unmarshal, data) }
+
+// UnmarshalCBOR keeps list positions as ints.
+func (p *Path) UnmarshalCBOR(data []byte) error { return p.decode(cbor.Unmarshal, data) }
+
+func (p *Path) decode(unmarshal func([]byte, any) error, data []byte) error {
 	var steps []any
-	err := json.Unmarshal(data, &steps)
+	err := unmarshal(data, &steps)
 	for i, step := range steps {
-		if number, ok := step.(float64); ok {
+		switch number := step.(type) {
+		case float64:
+			steps[i] = int(number)
+		case uint64:
 			steps[i] = int(number)
 		}
 	}

@@ -59,7 +59,7 @@ func APIs(version string) []string {
 		}
 		object, _ := scheme.Scheme.New(kind)
 		if lifecycle, ok := object.(interface{ APILifecycleIntroduced() (int, int) }); ok {
-			if _, minor := lifecycle.APILifecycleIntroduced(); int64(minor) <= int64(current.Minor()) { //nolint:gosec // minors are small
+			if _, minor := lifecycle.APILifecycleIntroduced(); int64(minor) <= int64(current.Minor()) {
 				apis = append(apis, kind.GroupVersion().String(), kind.GroupVersion().String()+"/"+kind.Kind)
 			}
 		}

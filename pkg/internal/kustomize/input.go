@@ -26,8 +26,8 @@ func asKustomizeReads(file *manifest.File, data []byte) []manifest.Entry {
 	}
 	for i, entry := range entries {
 		text := texts[entry.Line].Data
-		if entry.Schema != "" {
-			text = document.WithoutSchemas([]byte(entry.Schema))
+		if entry.Schema != nil {
+			text = document.WithoutSchemas(entry.Schema.Text())
 		}
 		if !hasOddAnnotations(entry.Body) && !foldedScalar.Match(text) {
 			continue

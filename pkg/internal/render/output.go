@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"hash/crc32"
+	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ func (r *release) readCRDs(result *Result) (served []string) {
 			}
 			output := Output{File: p.prefix + file.Name, FromCRDs: true, Values: p.path}
 			var faults []error
-			output.Documents, faults = r.decode(string(file.Data))
+			output.Documents, faults = r.decode(file.Data)
 			for _, fault := range faults {
 				result.Failures = append(result.Failures, Failure{
 					Kind: model.Syntax, Message: fault.Error(), Stack: []model.Place{{File: output.File, Line: document.LineOf(fault)}},
@@ -46,8 +47,8 @@ func (r *release) readOutputs(outputs map[string]string, result *Result) {
 	for _, p := range r.parts {
 		for _, s := range p.sources {
 			name := path.Join(p.instance.ChartFullPath(), s.name)
-			text := outputs[name]
-			if strings.TrimSpace(text) == "" || strings.HasSuffix(name, "NOTES.txt") {
+			text := []byte(outputs[name])
+			if len(bytes.TrimSpace(text)) == 0 || strings.HasSuffix(name, "NOTES.txt") {
 				continue
 			}
 			output := Output{Template: name, File: s.file, Values: p.path, Digests: digest(text)}
@@ -68,14 +69,21 @@ func (r *release) readOutputs(outputs map[string]string, result *Result) {
 }
 
 // crds remembers decoded CRDs, which are large and the same in most renders.
-var crds = map[[sha256.Size]byte][]*document.Manifest{}
+var (
+	crds    = map[uint64][]*document.Manifest{}
+	crdSeed = maphash.MakeSeed()
+)
 
-func (r *release) decode(output string) (documents []Document, faults []error) {
-	for _, text := range document.Split([]byte(output)) {
+func (r *release) decode(output []byte) (documents []Document, faults []error) {
+	for _, text := range document.Split(output) {
 		// Helm trims each document, and ends it with a newline.
 		trimmed := bytes.TrimLeftFunc(text.Data, unicode.IsSpace)
 		text.Line += bytes.Count(text.Data[:len(text.Data)-len(trimmed)], []byte("\n"))
-		text.Data = append(bytes.TrimRightFunc(trimmed, unicode.IsSpace), '\n')
+		if end := len(bytes.TrimRightFunc(trimmed, unicode.IsSpace)); bytes.HasPrefix(trimmed[end:], []byte("\n")) {
+			text.Data = trimmed[:end+1]
+		} else {
+			text.Data = append(trimmed[:end:end], '\n')
+		}
 		manifests, err := r.manifests(text)
 		for _, manifest := range manifests {
 			if manifest.Body.Str("kind") == "" || manifest.Body.Str("apiVersion") == "" {
@@ -101,7 +109,7 @@ func (r *release) manifests(text document.Text) ([]*document.Manifest, error) {
 	if r.Whole || !text.IsCRD() {
 		return text.Manifests(document.Text.DecodeAsHelm, r.Whole)
 	}
-	sum := sha256.Sum256(text.Data)
+	sum := maphash.Bytes(crdSeed, text.Data)
 	if known, ok := crds[sum]; ok {
 		return known, nil
 	}
@@ -117,9 +125,9 @@ func (r *release) manifests(text document.Text) ([]*document.Manifest, error) {
 
 // digest takes a line's key to end at its first colon. Marks must move no key, and should change no
 // value but a checksum.
-func digest(output string) Digests {
+func digest(output []byte) Digests {
 	var text, shape uint32
-	for line := range bytes.Lines([]byte(output)) {
+	for line := range bytes.Lines(output) {
 		key, value, _ := bytes.Cut(line, []byte(":"))
 		if value = bytes.Trim(value, " \"'\r\n"); len(value) == 2*sha256.Size && len(bytes.Trim(value, "0123456789abcdef")) == 0 {
 			line = key

@@ -76,7 +76,7 @@ func (r *release) compareHooks(result *Result) {
 					return
 				}
 			}
-			later, _ := r.decode(next[output.Template])
+			later, _ := r.decode([]byte(next[output.Template]))
 			body := doc.Manifest.Body
 			same := slices.IndexFunc(later, func(other Document) bool {
 				return other.Manifest.Body.Str("kind") == body.Str("kind") && other.Manifest.Body.Str("metadata", "name") == body.Str("metadata", "name")

@@ -45,7 +45,7 @@ func trace(req TraceRequest, bundles []*sandbox.Bundle) (map[string]*Traced, err
 		})
 		for name, judged := range req.Shapes {
 			output, ids := templates.Unmark(outputs[name])
-			got := digest(output)
+			got := digest([]byte(output))
 			if exact[name] || got.Shape != judged.Shape || traced[name] != nil && (got != judged || !try.bodies) {
 				continue
 			}

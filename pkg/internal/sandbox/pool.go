@@ -1,18 +1,11 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"runtime"
-	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,11 +13,7 @@ import (
 	"github.com/seatrial-dev/seatrial/pkg/internal/memo"
 )
 
-const (
-	maxWorkers = 8
-	// maxHeld bounds the bundles that one worker keeps between tasks.
-	maxHeld = 16 << 20
-)
+const maxWorkers = 8
 
 // Stopped is the error for work whose worker had to be stopped, or crashed.
 type Stopped struct {
@@ -39,27 +28,18 @@ func (s *Stopped) Error() string { return s.Reason }
 type Pool struct {
 	store   *cache.Store
 	salt    []byte
-	slots   chan struct{}
-	mu      sync.Mutex
-	idle    []*process
+	workers *roster
 	results memo.Map[cache.Key, any]
 	stopped atomic.Bool
 }
 
 // NewPool makes a pool that keeps results in store, under keys that include salt.
 func NewPool(store *cache.Store, salt []byte) *Pool {
-	return &Pool{store: store, salt: salt, slots: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxWorkers))}
+	return &Pool{store: store, salt: salt, workers: newRoster(min(runtime.GOMAXPROCS(0), maxWorkers))}
 }
 
 // Close ends the workers.
-func (p *Pool) Close() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, worker := range p.idle {
-		worker.kill()
-	}
-	p.idle = nil
-}
+func (p *Pool) Close() { p.workers.close() }
 
 // AnyStopped reports whether a worker was lost, which need not happen again.
 func (p *Pool) AnyStopped() bool { return p.stopped.Load() }
@@ -79,34 +59,33 @@ func (t Task[Request, Response]) Run(ctx context.Context, p *Pool, req Request, 
 	shared, err := p.results.Get(key, func() (any, error) {
 		data, cached := p.store.Get(key)
 		if !cached {
-			if data, err = p.call(ctx, request{Task: t.name, Body: body, Bundles: bundles}); err != nil {
+			if data, err = p.call(ctx, request{Task: t.name, Body: body}, bundles); err != nil {
 				return res, err
 			}
 			p.store.Put(key, data)
 		}
-		err := json.Unmarshal(data, &res)
+		err := decoder.Unmarshal(data, &res)
 		return res, err
 	})
 	return shared.(Response), err
 }
 
-func (p *Pool) call(ctx context.Context, req request) ([]byte, error) {
-	select {
-	case p.slots <- struct{}{}:
-		defer func() { <-p.slots }()
-	case <-ctx.Done():
+func (p *Pool) call(ctx context.Context, req request, bundles []*Bundle) ([]byte, error) {
+	worker := p.workers.take(bundles[0].Digest)
+	defer p.workers.release(worker)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	worker, err := p.take()
-	if err != nil {
+	if err := worker.start(); err != nil {
 		p.stopped.Store(true)
 		return nil, fmt.Errorf("cannot start a worker process: %w", err)
 	}
 	// The worker stops itself at the limit; this is for one that is too far gone to.
 	limited, cancel := context.WithTimeout(ctx, MaxTime+3*time.Second)
 	defer cancel()
-	spare := context.AfterFunc(limited, func() { _ = worker.cmd.Process.Kill() })
-	res, err := worker.exchange(req)
+	running := worker.cmd.Process
+	spare := context.AfterFunc(limited, func() { _ = running.Kill() })
+	res, err := worker.exchange(req, bundles)
 	if !spare() || err != nil {
 		p.stopped.Store(true)
 		worker.kill()
@@ -115,93 +94,8 @@ func (p *Pool) call(ctx context.Context, req request) ([]byte, error) {
 		}
 		return nil, worker.cause(limited.Err() != nil)
 	}
-	p.mu.Lock()
-	p.idle = append(p.idle, worker)
-	p.mu.Unlock()
 	if res.Error != "" {
 		return nil, errors.New(res.Error)
 	}
 	return res.Body, nil
-}
-
-func (p *Pool) take() (*process, error) {
-	p.mu.Lock()
-	if last := len(p.idle) - 1; last >= 0 {
-		defer p.mu.Unlock()
-		worker := p.idle[last]
-		p.idle = p.idle[:last]
-		return worker, nil
-	}
-	p.mu.Unlock()
-	return start()
-}
-
-type process struct {
-	cmd       *exec.Cmd
-	requests  *gob.Encoder
-	responses *gob.Decoder
-	stderr    bytes.Buffer
-	held      map[[32]byte]bool
-	heldBytes int
-}
-
-func start() (*process, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	worker := &process{cmd: exec.Command(program), held: map[[32]byte]bool{}}
-	// With no PATH and no credentials, nothing in a worker can start git or sign in.
-	worker.cmd.Env = []string{workerVariable + "=1", "GOMAXPROCS=2", "TZ=UTC"}
-	worker.cmd.Stderr = &worker.stderr
-	var in io.Writer
-	var out io.Reader
-	if in, err = worker.cmd.StdinPipe(); err != nil {
-		return nil, err
-	}
-	if out, err = worker.cmd.StdoutPipe(); err != nil {
-		return nil, err
-	}
-	worker.requests, worker.responses = gob.NewEncoder(in), gob.NewDecoder(out)
-	return worker, worker.cmd.Start()
-}
-
-func (w *process) exchange(req request) (res response, err error) {
-	if req.Forget = w.heldBytes > maxHeld; req.Forget {
-		clear(w.held)
-		w.heldBytes = 0
-	}
-	bundles := req.Bundles
-	req.Bundles = nil
-	for _, bundle := range bundles {
-		if w.held[bundle.Digest] {
-			bundle = &Bundle{Digest: bundle.Digest}
-		}
-		w.held[bundle.Digest] = true
-		w.heldBytes += bundle.size
-		req.Bundles = append(req.Bundles, bundle)
-	}
-	if err = w.requests.Encode(req); err == nil {
-		err = w.responses.Decode(&res)
-	}
-	return res, err
-}
-
-func (w *process) kill() {
-	_ = w.cmd.Process.Kill()
-	_ = w.cmd.Wait()
-}
-
-func (w *process) cause(timedOut bool) *Stopped {
-	log := w.stderr.String()
-	if doing, reason, ok := strings.Cut(log[strings.LastIndex(log, "\n")+1:], "\x00"); ok {
-		return &Stopped{Doing: doing, Reason: reason}
-	}
-	switch {
-	case timedOut:
-		return &Stopped{Reason: tooMuchTime}
-	case strings.Contains(log, "out of memory") || strings.Contains(log, "stack overflow"):
-		return &Stopped{Reason: tooMuchMemory}
-	}
-	return &Stopped{Reason: "the worker process crashed"}
 }

@@ -17,6 +17,8 @@ import (
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
+
+	"github.com/fxamacker/cbor/v2"
 )
 
 // What one piece of work may use.
@@ -30,20 +32,6 @@ const (
 	workerVariable = "SEATRIAL_WORKER"
 	limitExitCode  = 3
 )
-
-type request struct {
-	Task string
-	Body []byte
-	// Bundles lack their files where the worker already has them.
-	Bundles []*Bundle
-	// Forget tells the worker to drop the bundles it has first.
-	Forget bool
-}
-
-type response struct {
-	Body  []byte
-	Error string
-}
 
 // Task is a function that workers can run.
 type Task[Request, Response any] struct{ name string }
@@ -83,29 +71,22 @@ func ServeIfWorker() {
 	debug.SetMemoryLimit(MaxMemory / 2)
 	go enforceLimits()
 
-	requests, responses := gob.NewDecoder(os.Stdin), gob.NewEncoder(out)
+	in := bufio.NewReaderSize(os.Stdin, pipeBytes)
+	requests, responses := gob.NewDecoder(in), gob.NewEncoder(out)
 	held := map[[32]byte]*Bundle{}
 	for {
 		var req request
 		if requests.Decode(&req) != nil {
 			os.Exit(0)
 		}
-		if req.Forget {
-			clear(held)
-		}
-		for i, bundle := range req.Bundles {
-			if held[bundle.Digest] == nil {
-				held[bundle.Digest] = bundle
-			}
-			req.Bundles[i] = held[bundle.Digest]
-		}
-		if responses.Encode(serve(req)) != nil || out.Flush() != nil {
+		bundles, err := req.receive(in, held)
+		if err != nil || responses.Encode(serve(req, bundles)) != nil || out.Flush() != nil {
 			os.Exit(0)
 		}
 	}
 }
 
-func serve(req request) (res response) {
+func serve(req request, bundles []*Bundle) (res response) {
 	Doing("")
 	deadline.Store(new(time.Now().Add(MaxTime)))
 	defer func() {
@@ -114,9 +95,9 @@ func serve(req request) (res response) {
 			res = response{Error: fmt.Sprintf("a library crashed: %v", cause)}
 		}
 	}()
-	result, err := tasks[req.Task](req.Body, req.Bundles)
+	result, err := tasks[req.Task](req.Body, bundles)
 	if err == nil {
-		res.Body, err = json.Marshal(result)
+		res.Body, err = cbor.Marshal(result)
 	}
 	if len(res.Body) > MaxResponse {
 		err = fmt.Errorf("its output is larger than the limit of %d MiB", MaxResponse>>20)

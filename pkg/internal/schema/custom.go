@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -28,24 +29,28 @@ var customTask = sandbox.Define("schema", func(bodies []document.Map, bundles []
 	found := make([][]model.Violation, len(bodies))
 	for i, body := range bodies {
 		_, version, _ := strings.Cut(body.Str("apiVersion"), "/")
-		if schema := versions[version]; schema != nil {
-			found[i] = checkResource(body, schema)
+		if schema := versions[version]; schema != nil && schema() != nil {
+			found[i] = checkResource(body, schema())
 		}
 	}
 	return found, err
 })
 
-func readVersions(files map[string][]byte) (map[string]*structural.Structural, error) {
-	crd, err := document.Values(files[crdFile])
-	versions := map[string]*structural.Structural{}
+// readVersions converts a version's schema only once it is asked for.
+func readVersions(files map[string][]byte) (map[string]func() *structural.Structural, error) {
+	crd, err := document.Values(document.Packed(files[crdFile]).Text())
+	versions := map[string]func() *structural.Structural{}
 	for _, version := range crd.Maps("spec", "versions") {
-		var external apiextensionsv1.JSONSchemaProps
-		var internal apiextensions.JSONSchemaProps
-		schema := version.Map("schema", "openAPIV3Schema")
-		if schema != nil && document.Convert(schema, &external) == nil &&
-			apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &internal, nil) == nil {
-			versions[version.Str("name")], _ = structural.NewStructural(&internal)
-		}
+		versions[version.Str("name")] = sync.OnceValue(func() (converted *structural.Structural) {
+			var external apiextensionsv1.JSONSchemaProps
+			var internal apiextensions.JSONSchemaProps
+			schema := version.Map("schema", "openAPIV3Schema")
+			if schema != nil && document.Convert(schema, &external) == nil &&
+				apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &internal, nil) == nil {
+				converted, _ = structural.NewStructural(&internal)
+			}
+			return converted
+		})
 	}
 	return versions, err
 }

@@ -37,7 +37,7 @@ func (c *Checker) Check(ctx context.Context, clusters []*model.Cluster) {
 			kind := [2]string{o.CRD.Group, o.CRD.Kind}
 			if other, seen := lendable[kind]; !seen {
 				lendable[kind] = o
-			} else if other != nil && other.Manifest.Schema != o.Manifest.Schema {
+			} else if other != nil && !slices.Equal(other.Manifest.Schema, o.Manifest.Schema) {
 				lendable[kind] = nil
 			}
 		}
@@ -68,11 +68,11 @@ func (c *Checker) Check(ctx context.Context, clusters []*model.Cluster) {
 
 func (c *Checker) checkCustom(ctx context.Context, crd *model.Object, resources []*model.Object) {
 	bundle := c.bundles.Must(crd.Manifest, func() *sandbox.Bundle {
-		text := crd.Manifest.Schema
-		if text == "" {
-			text = document.JSON(crd.Manifest.Body)
+		packed := crd.Manifest.Schema
+		if packed == nil {
+			packed = document.Pack([]byte(document.JSON(crd.Manifest.Body)))
 		}
-		return sandbox.NewBundle(map[string][]byte{crdFile: []byte(text)})
+		return sandbox.NewBundle(map[string][]byte{crdFile: packed})
 	})
 	bodies := make([]document.Map, len(resources))
 	for i, o := range resources {

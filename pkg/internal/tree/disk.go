@@ -8,7 +8,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"sync"
+
+	"github.com/seatrial-dev/seatrial/pkg/internal/parallel"
 )
 
 // Disk is a directory read as a tree. It remembers what was read, so that a later run can tell
@@ -18,7 +22,12 @@ type Disk struct {
 	root *os.Root
 	mu   sync.Mutex
 	read map[string][sha256.Size]byte
+	// kept spares a second read: most files are first indexed and then rendered.
+	kept      map[string][]byte
+	keptBytes int
 }
+
+const maxKept = 128 << 20
 
 // Open lists the named files and directories below dir; "." lists everything.
 func Open(dir string, names []string) (*Disk, error) {
@@ -26,7 +35,7 @@ func Open(dir string, names []string) (*Disk, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Disk{root: root, read: map[string][sha256.Size]byte{}}
+	d := &Disk{root: root, read: map[string][sha256.Size]byte{}, kept: map[string][]byte{}}
 	files := map[string]*File{}
 	for _, name := range names {
 		// A name that git lists may be deleted or unreadable; it is then not in the tree.
@@ -66,6 +75,11 @@ func (d *Disk) describe(name string, entry fs.DirEntry) *File {
 }
 
 func (d *Disk) load(name string, size int64) (data []byte, err error) {
+	d.mu.Lock()
+	data, ok := d.kept[name]
+	if d.mu.Unlock(); ok {
+		return data, nil
+	}
 	if size > MaxFileBytes {
 		err = ErrTooLarge
 	} else if data, err = d.root.ReadFile(name); err != nil {
@@ -78,6 +92,9 @@ func (d *Disk) load(name string, size int64) (data []byte, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.read[name] = sum
+	if err == nil && d.keptBytes+len(data) <= maxKept {
+		d.kept[name], d.keptBytes = slices.Clip(data), d.keptBytes+len(data)
+	}
 	return data, err
 }
 
@@ -90,12 +107,10 @@ func (d *Disk) Digests() map[string][sha256.Size]byte {
 
 // DigestsOf reads files, and returns their digests.
 func (d *Disk) DigestsOf(names []string) map[string][sha256.Size]byte {
-	digests := map[string][sha256.Size]byte{}
+	parallel.Each(names, runtime.GOMAXPROCS(0), func(name string) { _, _ = d.Read(name) }) // a failure is recorded as a digest too
+	digests, all := map[string][sha256.Size]byte{}, d.Digests()
 	for _, name := range names {
-		_, _ = d.Read(name) // a failure is recorded as a digest too
-		d.mu.Lock()
-		digests[name] = d.read[name]
-		d.mu.Unlock()
+		digests[name] = all[name]
 	}
 	return digests
 }
