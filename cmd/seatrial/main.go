@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -24,6 +25,11 @@ var errFindings = errors.New("findings")
 func main() { os.Exit(run()) }
 
 func run() int {
+	// Ballast takes no memory. It lets a large heap be collected early without a small one being collected often.
+	ballast := make([]byte, 64<<20)
+	defer runtime.KeepAlive(ballast)
+	debug.SetGCPercent(30)
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once

@@ -9,6 +9,7 @@ import (
 	"github.com/seatrial-dev/seatrial/pkg/internal/finding"
 	"github.com/seatrial-dev/seatrial/pkg/internal/model"
 	"github.com/seatrial-dev/seatrial/pkg/internal/parallel"
+	"github.com/seatrial-dev/seatrial/pkg/internal/policy"
 	"github.com/seatrial-dev/seatrial/pkg/internal/tree"
 	"github.com/seatrial-dev/seatrial/pkg/report"
 )
@@ -27,6 +28,7 @@ func (s *Session) Lint(ctx context.Context) (*report.Report, error) {
 }
 
 func (s *Session) lint(ctx context.Context, commit string, accepted map[string]bool) (*report.Report, error) {
+	policy.CompileAhead()
 	head, err := s.Expand(ctx)
 	if err != nil {
 		return nil, err

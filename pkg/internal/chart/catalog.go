@@ -3,6 +3,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -69,11 +70,12 @@ func ReadMetadata(read func(name string) []byte) (*helmchart.Metadata, error) {
 	metadata := &helmchart.Metadata{}
 	for _, name := range []string{"Chart.yaml", "requirements.yaml"} {
 		data := read(name)
-		_, err := document.Values(data) // for the line of a syntax error
-		if err == nil {
-			err = yaml.Unmarshal(data, metadata)
+		if len(data) == 0 {
+			continue
 		}
-		if err != nil {
+		if err := yaml.Unmarshal(data, metadata); err != nil {
+			_, syntax := document.Values(data) // it knows the line
+			err = cmp.Or(syntax, err)
 			return &helmchart.Metadata{}, &Broken{File: name, Line: document.LineOf(err), Message: fmt.Sprintf("%s does not parse: %v", name, err)}
 		}
 	}

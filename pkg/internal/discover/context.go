@@ -54,6 +54,9 @@ func (x *Index) noteVersions(name string, text []byte) {
 var keyStart = regexp.MustCompile(`^[ \t"'-]*[\w.-]*$`)
 
 func (x *Index) noteUntainted(name string, text []byte) {
+	if bytes.Contains(text, []byte("openAPIV3Schema")) { // CRDs are long, and name every cloud
+		return
+	}
 	for provider, marks := range x.Tables.UntaintedMarks {
 		for _, mark := range marks {
 			// A comment or a description only mentions it.

@@ -42,15 +42,9 @@ const SuppressionMark = "seatrial:ignore"
 // NewIndex reads each YAML file and template once.
 func NewIndex(w *deploy.Workspace) *Index {
 	x := &Index{Workspace: w, Kinds: map[string][]string{}, yielding: map[string]bool{}, named: map[string]bool{}}
-	for _, name := range w.Repo.Paths() {
-		isListing := kustomize.IsListing(name)
-		if !tree.IsYAML(name) && path.Ext(name) != ".tpl" && !isListing || w.Config.Excludes(name) || isHidden(name) {
-			continue
-		}
+	names := slices.DeleteFunc(slices.Clone(w.Repo.Paths()), func(name string) bool { return !x.mayMatter(name) })
+	for _, name := range names {
 		chart := w.Charts.Catalog.Holding(name)
-		if chart != nil && (chart.Vendored || tree.Within(name, path.Join(chart.Dir, "crds"))) {
-			continue
-		}
 		text, _ := w.Repo.Text(name) // whatever needs the file reports why it cannot be read
 		if bytes.Contains(text, []byte(SuppressionMark)) {
 			x.Suppressing = append(x.Suppressing, name)
@@ -70,7 +64,7 @@ func NewIndex(w *deploy.Workspace) *Index {
 		case bytes.Contains(text[:min(len(text), 1000)], []byte("# Source: ")): // a snapshot of helm template
 			continue
 		case chart != nil && chart.Dir != ".":
-		case isListing:
+		case kustomize.IsListing(name):
 			x.Listings = append(x.Listings, name)
 		case declares:
 			x.Deployers = append(x.Deployers, name)
@@ -83,6 +77,14 @@ func NewIndex(w *deploy.Workspace) *Index {
 		}
 	}
 	return x
+}
+
+func (x *Index) mayMatter(name string) bool {
+	if !tree.IsYAML(name) && path.Ext(name) != ".tpl" && !kustomize.IsListing(name) || x.Config.Excludes(name) || isHidden(name) {
+		return false
+	}
+	chart := x.Charts.Catalog.Holding(name)
+	return chart == nil || !chart.Vendored && !tree.Within(name, path.Join(chart.Dir, "crds"))
 }
 
 var namedPath = regexp.MustCompile(`(?:path|chart): ["']?([\w./-]+)`)

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/klauspost/compress/s2"
 )
 
 // Manifest is one decoded Kubernetes object. It is shared by content and never changed.
@@ -15,18 +13,6 @@ type Manifest struct {
 	// Schema is, for a CRD, its whole text less descriptions. Body then lacks the schemas, which
 	// are most of what charts render and are seldom needed.
 	Schema Packed `json:",omitempty"`
-}
-
-// Packed is compressed text.
-type Packed []byte
-
-// Pack compresses text.
-func Pack(text []byte) Packed { return bytes.Clone(s2.Encode(nil, text)) }
-
-// Text returns what was packed.
-func (p Packed) Text() []byte {
-	text, _ := s2.Decode(nil, p) // it came from Pack
-	return text
 }
 
 var crdKind = regexp.MustCompile(`^kind: ["']?CustomResourceDefinition["']?\s*$`)
@@ -90,54 +76,4 @@ func (t Text) FirstLine() int {
 		number++
 	}
 	return t.Line
-}
-
-// WithoutSchemas cuts the schemas out of a CRD's text.
-func WithoutSchemas(crd []byte) []byte {
-	return withoutBlocks(crd, "openAPIV3Schema:", func(rest []byte) bool { return len(rest) == 0 })
-}
-
-// WithoutDescriptions cuts the descriptions out of a CRD's text. A property that is named
-// description stays: its value is a mapping.
-func WithoutDescriptions(crd []byte) []byte {
-	return withoutBlocks(crd, "description:", func(rest []byte) bool { return len(rest) > 0 && rest[0] != '{' })
-}
-
-// withoutBlocks empties each value of key for which cut accepts the rest of the key's line.
-func withoutBlocks(data []byte, key string, cut func(rest []byte) bool) []byte {
-	kept := make([]byte, 0, len(data)/4)
-	cutBelow := -1
-	for line := range bytes.Lines(data) {
-		indent := 0
-		for indent < len(line) && line[indent] == ' ' {
-			indent++
-		}
-		content := line[indent:]
-		if cutBelow >= 0 && (indent > cutBelow || len(bytes.TrimSpace(content)) == 0) {
-			continue
-		}
-		cutBelow = -1
-		if rest, ok := bytes.CutPrefix(content, []byte(key)); ok && cut(bytes.TrimSpace(rest)) {
-			cutBelow = indent
-			kept = append(append(kept, line[:indent+len(key)]...), '\n')
-		} else {
-			kept = append(kept, line...)
-		}
-	}
-	return kept
-}
-
-// Unknown stands for a value that is not in the repository. Variables that nothing here defines
-// stay as ${NAME}, so both look alike.
-const Unknown = "${unknown}"
-
-// IsUnknown reports whether text holds something that only the cluster knows.
-func IsUnknown(text string) bool {
-	return strings.Contains(text, "${") || strings.HasPrefix(text, "ENC[")
-}
-
-// HoldsUnknown reports whether any string in a value is unknown.
-func HoldsUnknown(value any) (found bool) {
-	Strings(value, nil, func(_ Path, text string) { found = found || IsUnknown(text) })
-	return found
 }

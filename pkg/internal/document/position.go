@@ -2,6 +2,8 @@ package document
 
 import (
 	"go.yaml.in/yaml/v3"
+
+	"github.com/seatrial-dev/seatrial/pkg/internal/memo"
 )
 
 // Node is a value with its position in a file.
@@ -11,6 +13,8 @@ type Node struct {
 	at *yaml.Node
 	// offset is the number of lines in the file before the document.
 	offset int
+	// embedded is shared by the nodes of a document.
+	embedded *memo.Map[*yaml.Node, []*Node]
 }
 
 // Parse reads a document with its positions. It returns nil if the document is empty or broken.
@@ -19,7 +23,7 @@ func (t Text) Parse() *Node {
 	if yaml.Unmarshal(t.Data, &root) != nil || len(root.Content) == 0 {
 		return nil
 	}
-	return &Node{value: root.Content[0], at: root.Content[0], offset: t.Line - 1}
+	return &Node{value: root.Content[0], at: root.Content[0], offset: t.Line - 1, embedded: &memo.Map[*yaml.Node, []*Node]{}}
 }
 
 // Line returns the node's line in the file.
@@ -43,7 +47,7 @@ func (n *Node) Find(path Path) (*Node, int) {
 		if value == nil {
 			return n, depth
 		}
-		n = &Node{value: value, at: at, offset: parent.offset}
+		n = &Node{value: value, at: at, offset: parent.offset, embedded: parent.embedded}
 	}
 	return n, len(path)
 }
@@ -118,14 +122,15 @@ func (n *Node) Embedded() []*Node {
 	if n == nil || n.value.Style&yaml.LiteralStyle == 0 {
 		return nil
 	}
-	var nodes []*Node
-	for _, text := range Split([]byte(n.value.Value)) {
-		text.Line += n.offset + n.value.Line
-		if node := text.Parse(); node != nil {
-			nodes = append(nodes, node)
+	return n.embedded.Must(n.value, func() (nodes []*Node) {
+		for _, text := range Split([]byte(n.value.Value)) {
+			text.Line += n.offset + n.value.Line
+			if node := text.Parse(); node != nil {
+				nodes = append(nodes, node)
+			}
 		}
-	}
-	return nodes
+		return nodes
+	})
 }
 
 // IsNull reports whether the node is empty.

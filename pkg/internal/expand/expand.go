@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"runtime"
 	"slices"
 
 	"github.com/seatrial-dev/seatrial/pkg/internal/deploy"
@@ -20,9 +19,12 @@ type Start struct {
 	Releases []Adapted
 }
 
+// concurrentClusters is above the number of workers, so that a chart is loaded once for several clusters.
+const concurrentClusters = 8
+
 // Clusters expands each start.
 func Clusters(ctx context.Context, w *deploy.Workspace, starts []Start) []*model.Cluster {
-	return parallel.Map(starts, runtime.GOMAXPROCS(0)+1, func(start Start) *model.Cluster { return cluster(ctx, w, start) })
+	return parallel.Map(starts, concurrentClusters, func(start Start) *model.Cluster { return cluster(ctx, w, start) })
 }
 
 // Rest expands the charts that the given clusters do not deploy. One that declares units begins a

@@ -12,10 +12,10 @@ import (
 // These render a chart again, to answer questions that few releases raise.
 
 func (in *Installation) trace(ctx context.Context, templates []string) map[string]*model.Trace {
-	req := render.TraceRequest{Request: in.Request, Shapes: map[string]render.Digests{}}
+	req := render.TraceRequest{Request: in.Request, Checksums: map[string]uint32{}}
 	for _, output := range in.result.Outputs {
 		if slices.Contains(templates, output.Template) {
-			req.Shapes[output.Template] = output.Digests
+			req.Checksums[output.Template] = output.Checksum
 		}
 	}
 	for _, failure := range in.result.Failures {

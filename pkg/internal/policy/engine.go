@@ -90,15 +90,7 @@ func (e *Engine) run(ctx context.Context, rules []Rule, input ast.Value) ([]Resu
 	}
 	text := "{" + strings.Join(terms, ", ") + "}"
 	query, err := e.queries.Get(text, func() (rego.PreparedEvalQuery, error) {
-		// make lint checks the built-in rules, so it is not done again on each run.
-		compiler := ast.NewCompiler().WithCapabilities(Capabilities()).WithSkipStages(
-			ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckSafetyRuleHeads,
-			ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities, ast.StageParseMetadataBlocks,
-		)
-		if compiler.Compile(modulesOf(rules)); compiler.Failed() {
-			return rego.PreparedEvalQuery{}, compiler.Errors
-		}
-		return rego.New(rego.Query(text), rego.Compiler(compiler), rego.Store(e.store())).PrepareForEval(ctx)
+		return rego.New(rego.Query(text), rego.Compiler(compiled()), rego.Store(e.store())).PrepareForEval(ctx)
 	})
 	if err != nil {
 		return nil, err
@@ -117,25 +109,24 @@ func (e *Engine) run(ctx context.Context, rules []Rule, input ast.Value) ([]Resu
 	return results, nil
 }
 
-// modulesOf returns the rules, with the parts of the library that they import.
-func modulesOf(rules []Rule) map[string]*ast.Module {
-	modules := map[string]*ast.Module{}
-	var add func(name string)
-	add = func(name string) {
-		if modules[name] == nil {
-			modules[name] = parseBuiltin(name)
-			for _, imported := range modules[name].Imports {
-				if library, ok := strings.CutPrefix(imported.Path.String(), "data.lib."); ok {
-					add("lib/" + library + ".rego")
-				}
-			}
-		}
+// CompileAhead starts to compile the built-in rules, so that they are ready when the charts are.
+func CompileAhead() { go compiled() }
+
+var compiled = sync.OnceValue(func() *ast.Compiler {
+	modules := maps.Clone(library())
+	for _, rule := range Builtin() {
+		modules[rule.File] = parseBuiltin(rule.File)
 	}
-	for _, rule := range rules {
-		add(rule.File)
+	// make lint checks the built-in rules, so it is not done again on each run.
+	compiler := ast.NewCompiler().WithCapabilities(Capabilities()).WithSkipStages(
+		ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckSafetyRuleHeads,
+		ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities, ast.StageParseMetadataBlocks,
+	)
+	if compiler.Compile(modules); compiler.Failed() {
+		panic(compiler.Errors)
 	}
-	return modules
-}
+	return compiler
+})
 
 func evaluate(ctx context.Context, query rego.PreparedEvalQuery, input ast.Value, into any) error {
 	found, err := query.Eval(ctx, rego.EvalParsedInput(input))

@@ -5,7 +5,7 @@ import (
 )
 
 // factsIn names the kinds of fact that an input has. Most inputs give most rules nothing to look
-// at, and compiling a rule costs more than running it.
+// at, and each rule that runs walks all objects.
 func factsIn(in model.Input) map[string]bool {
 	facts := map[string]bool{}
 	note := func(name string, count int) {

@@ -14,7 +14,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/seatrial-dev/seatrial/pkg/internal/document"
-	"github.com/seatrial-dev/seatrial/pkg/internal/memo"
 	"github.com/seatrial-dev/seatrial/pkg/internal/model"
 	"github.com/seatrial-dev/seatrial/pkg/report"
 	"github.com/seatrial-dev/seatrial/rules"
@@ -86,13 +85,9 @@ func describe(module *ast.Module, file string) Rule {
 	return rule
 }
 
-var parsed memo.Map[string, *ast.Module]
-
 func parseBuiltin(name string) *ast.Module {
-	return parsed.Must(name, func() *ast.Module {
-		text, _ := rules.FS.ReadFile(name)
-		return ast.MustParseModuleWithOpts(string(text), ast.ParserOptions{Capabilities: Capabilities()})
-	})
+	text, _ := rules.FS.ReadFile(name)
+	return ast.MustParseModuleWithOpts(string(text), ast.ParserOptions{Capabilities: Capabilities()})
 }
 
 // library is the Rego that all rules share.

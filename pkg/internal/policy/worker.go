@@ -39,9 +39,12 @@ type program struct {
 var conftestRule = regexp.MustCompile(`^(deny|violation|warn)(_\w+)*$`)
 
 func compile(files map[string][]byte) (*program, error) {
-	p := &program{modules: maps.Clone(library())}
+	p := &program{modules: map[string]*ast.Module{}}
 	var t tables.Tables
-	_ = json.Unmarshal(files[tablesFile], &t) // adapters come without
+	// The built-in adapters need neither the tables nor the library.
+	if json.Unmarshal(files[tablesFile], &t) == nil {
+		maps.Copy(p.modules, library())
+	}
 	p.store = newStore(&t)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if path.Ext(name) != ".rego" {

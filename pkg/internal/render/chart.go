@@ -30,13 +30,15 @@ type loaded struct {
 	varies bool
 	reads  func() *templates.Reads
 	schema func() *valuesSchema
+	// keyPaths lists every key of its default values.
+	keyPaths func() [][]string
 }
 
 // source is a template with the edits that every render makes to it.
 type source struct {
 	name, file string
 	text       []byte
-	parsed     func() *templates.File
+	parsed     *templates.File
 	edits      []templates.Edit
 	edited     []byte
 }
@@ -74,6 +76,7 @@ func loadAt(files map[string][]byte, prefix string) (*loaded, error) {
 		l.varies = l.varies || subchart.varies
 	}
 	l.reads = sync.OnceValue(l.findReads)
+	l.keyPaths = sync.OnceValue(func() [][]string { return keyPaths(c.Values, nil) })
 	l.schema = sync.OnceValue(func() *valuesSchema { return compileSchema(c.Schema) })
 	return l, nil
 }
@@ -95,18 +98,18 @@ func explainLoad(err error, files map[string][]byte, prefix string) *Failure {
 
 func (l *loaded) prepare(template *chart.File) *source {
 	s := &source{name: template.Name, file: l.prefix + template.Name, text: template.Data}
-	s.parsed = sync.OnceValue(func() *templates.File { return templates.Parse(s.text) })
+	s.parsed = templates.NewFile(s.text)
 	if !strings.HasPrefix(path.Base(s.name), "_") && bytes.Contains(s.text, []byte("{{")) {
 		s.edits = append(s.edits, templates.Edit{Text: "{{" + probeCall + "Enter .}}"})
 	}
 	if mayCallStandIn(s.text) {
-		s.edits = append(s.edits, s.parsed().ReplaceCalls(standIns)...)
-		l.varies = l.varies || len(s.parsed().ReplaceCalls(varying)) > 0
+		s.edits = append(s.edits, s.parsed.ReplaceCalls(standIns)...)
+		l.varies = l.varies || len(s.parsed.ReplaceCalls(varying)) > 0
 	}
 	l.varies = l.varies || bytes.Contains(s.text, []byte(".Release.Revision"))
 	// Only the root chart is the user's to mend.
 	if l.prefix == "" && !strings.HasSuffix(s.name, "NOTES.txt") {
-		for _, p := range s.parsed().Prints() {
+		for _, p := range s.parsed.Prints() {
 			if p.Values == nil || document.Map(l.chart.Values).Get(document.Keys(p.Values...)...) == nil {
 				s.edits = append(s.edits, p.Before(fmt.Sprintf("%sPrint %d %s %q", probeCall, len(l.prints), p.Map, p.Key)))
 				l.prints = append(l.prints, model.Place{File: s.file, Line: p.Line})

@@ -3,7 +3,6 @@ package render
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"hash/crc32"
 	"hash/maphash"
 	"path"
@@ -51,7 +50,7 @@ func (r *release) readOutputs(outputs map[string]string, result *Result) {
 			if len(bytes.TrimSpace(text)) == 0 || strings.HasSuffix(name, "NOTES.txt") {
 				continue
 			}
-			output := Output{Template: name, File: s.file, Values: p.path, Digests: digest(text)}
+			output := Output{Template: name, File: s.file, Values: p.path, Checksum: crc32.ChecksumIEEE(text)}
 			var faults []error
 			output.Documents, faults = r.decode(text)
 			for _, fault := range faults {
@@ -123,27 +122,10 @@ func (r *release) manifests(text document.Text) ([]*document.Manifest, error) {
 	return manifests, err
 }
 
-// digest takes a line's key to end at its first colon. Marks must move no key, and should change no
-// value but a checksum.
-func digest(output []byte) Digests {
-	var text, shape uint32
-	for line := range bytes.Lines(output) {
-		key, value, _ := bytes.Cut(line, []byte(":"))
-		if value = bytes.Trim(value, " \"'\r\n"); len(value) == 2*sha256.Size && len(bytes.Trim(value, "0123456789abcdef")) == 0 {
-			line = key
-		}
-		text = crc32.Update(text, castagnoli, line)
-		shape = crc32.Update(shape+1, castagnoli, key)
-	}
-	return Digests{Text: text, Shape: shape}
-}
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
 // tolerationsKey finds the value for a template's tolerations: the one it names, or the chart's only one.
 func (p part) tolerationsKey(s *source) document.Path {
 	var all, named [][]string
-	for _, keys := range keyPaths(p.chart.Values, nil) {
+	for _, keys := range p.keyPaths() {
 		if keys[len(keys)-1] == "tolerations" && keys[0] != "global" {
 			all = append(all, keys)
 			if bytes.Contains(s.text, []byte(".Values."+strings.Join(keys, "."))) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"path"
@@ -81,7 +82,7 @@ func (r *release) run(revision int, text func(*source) []byte) (map[string]strin
 			data := text(s)
 			// A failed template stays, empty, for those that include it to take a checksum.
 			if parses, failed := r.failed[path.Join(p.instance.ChartFullPath(), s.name)]; failed {
-				if parses {
+				if parses && bytes.Contains(data, []byte("define")) {
 					p.instance.Templates = append(p.instance.Templates, &chart.File{Name: asPartial(s.name), Data: data})
 				}
 				data = nil

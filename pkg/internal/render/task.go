@@ -50,12 +50,10 @@ type Output struct {
 	FromCRDs       bool
 	// Values leads to the values of its chart, and Tolerations to its workload's tolerations.
 	Values, Tolerations document.Path
-	Digests             Digests
-	Documents           []Document
+	// Checksum is that of a template's output, by which a traced render is checked.
+	Checksum  uint32
+	Documents []Document
 }
-
-// Digests are those of an output's text and of its keys alone, by which a traced render is checked.
-type Digests struct{ Text, Shape uint32 }
 
 // Document is one object of an output.
 type Document struct {
@@ -83,8 +81,8 @@ type Failure struct {
 // TraceRequest asks where the lines of some templates' output come from.
 type TraceRequest struct {
 	Request
-	// Shapes names the templates, with the digests of their judged output.
-	Shapes map[string]Digests
+	// Checksums names the templates, with the checksums of their judged output.
+	Checksums map[string]uint32
 	// Failed lists the templates that do not render.
 	Failed []string
 }

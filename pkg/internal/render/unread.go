@@ -18,9 +18,9 @@ func (l *loaded) findReads() *templates.Reads {
 	l.each(func(c *loaded) {
 		for _, s := range c.sources {
 			if c == l {
-				own = append(own, s.parsed())
+				own = append(own, s.parsed)
 			} else if strings.Contains(s.name, "/_") {
-				library = append(library, s.parsed())
+				library = append(library, s.parsed)
 			}
 		}
 	})
@@ -45,7 +45,7 @@ func (l *loaded) findReads() *templates.Reads {
 func (r *release) unread() (found []model.Unread) {
 	root := r.parts[0]
 	// A library that is absent, or a template that does not parse, may read anything.
-	if slices.ContainsFunc(root.sources, func(s *source) bool { return !s.parsed().Parses() }) ||
+	if slices.ContainsFunc(root.sources, func(s *source) bool { return !s.parsed.Parses() }) ||
 		len(root.sources) > 0 && len(r.failed) > 0 && len(root.subcharts) < len(root.chart.Metadata.Dependencies) {
 		return nil
 	}
@@ -137,7 +137,7 @@ func (s *unreadSearch) nearest(keys []string, siblings document.Map, own bool) [
 	above, key := keys[:len(keys)-1], keys[len(keys)-1]
 	known := s.readers()[0].Paths()
 	if !own {
-		known = append(known, keyPaths(s.part.chart.Values, nil)...)
+		known = append(known, s.part.keyPaths()...)
 	}
 	for _, subchart := range s.part.instance.Dependencies() {
 		known = append(known, keyPaths(subchart.Values, []string{subchart.Name()})...)

@@ -71,7 +71,11 @@ func (t Task[Request, Response]) Run(ctx context.Context, p *Pool, req Request, 
 }
 
 func (p *Pool) call(ctx context.Context, req request, bundles []*Bundle) ([]byte, error) {
-	worker := p.workers.take(bundles[0].Digest)
+	var first [32]byte
+	if len(bundles) > 0 {
+		first = bundles[0].Digest
+	}
+	worker := p.workers.take(first)
 	defer p.workers.release(worker)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -11,8 +11,11 @@ import (
 	"strings"
 )
 
-// maxHeld bounds the bundles that one worker keeps between tasks.
-const maxHeld = 12 << 20
+// These bound the bundles that one worker keeps between tasks. A loaded chart is several times its size.
+const (
+	maxHeldBytes = 2 << 20
+	maxHeld      = 8
+)
 
 // process is a place for a worker, which is started when it is first needed and after it is lost.
 type process struct {
@@ -36,7 +39,7 @@ func (w *process) start() error {
 	*w = process{}
 	cmd := exec.Command(program)
 	// With no PATH and no credentials, nothing in a worker can start git or sign in.
-	cmd.Env = []string{workerVariable + "=1", "GOMAXPROCS=2", "TZ=UTC"}
+	cmd.Env = []string{workerVariable + "=1", "GOMAXPROCS=1", "TZ=UTC"}
 	cmd.Stderr = &w.stderr
 	in, err := cmd.StdinPipe()
 	if err != nil {
@@ -87,7 +90,7 @@ func (w *process) evict(keep int) (digests [][32]byte) {
 	for _, bundle := range w.held {
 		total += bundle.size
 	}
-	for ; len(w.held) > keep && (total > maxHeld || len(w.held) > 32); w.held = w.held[1:] {
+	for ; len(w.held) > keep && (total > maxHeldBytes || len(w.held) > maxHeld); w.held = w.held[1:] {
 		total, digests = total-w.held[0].size, append(digests, w.held[0].Digest)
 	}
 	return digests

@@ -13,6 +13,7 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -67,7 +68,11 @@ func ServeIfWorker() {
 	http.DefaultTransport = noNetwork{}
 	out := bufio.NewWriter(os.Stdout)
 	os.Stdout = os.Stderr
-	debug.SetGCPercent(200)
+	// The collector lets garbage grow by a share of the heap. Ballast takes no memory, and keeps a
+	// small heap from being collected all the time.
+	ballast := make([]byte, 48<<20)
+	defer runtime.KeepAlive(ballast)
+	debug.SetGCPercent(35)
 	debug.SetMemoryLimit(MaxMemory / 2)
 	go enforceLimits()
 

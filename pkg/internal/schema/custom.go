@@ -25,34 +25,47 @@ const crdFile = "crd.yaml"
 
 // customTask checks custom resources against the CRD in its bundle.
 var customTask = sandbox.Define("schema", func(bodies []document.Map, bundles []*sandbox.Bundle) ([][]model.Violation, error) {
-	versions, err := sandbox.Load(bundles[0], readVersions)
+	keys := map[string]bool{}
+	for _, body := range bodies {
+		addKeys(keys, body)
+	}
+	text := document.Packed(bundles[0].Files[crdFile]).Text()
+	crd, err := document.Values(document.OnlyProperties(text, keys))
+	if err != nil { // anchors can defeat the cut
+		crd, err = document.Values(text)
+	}
 	found := make([][]model.Violation, len(bodies))
-	for i, body := range bodies {
-		_, version, _ := strings.Cut(body.Str("apiVersion"), "/")
-		if schema := versions[version]; schema != nil && schema() != nil {
-			found[i] = checkResource(body, schema())
+	for _, version := range crd.Maps("spec", "versions") {
+		schema := sync.OnceValue(func() *structural.Structural { return toStructural(version.Map("schema", "openAPIV3Schema")) })
+		for i, body := range bodies {
+			if strings.HasSuffix(body.Str("apiVersion"), "/"+version.Str("name")) && schema() != nil {
+				found[i] = checkResource(body, schema())
+			}
 		}
 	}
 	return found, err
 })
 
-// readVersions converts a version's schema only once it is asked for.
-func readVersions(files map[string][]byte) (map[string]func() *structural.Structural, error) {
-	crd, err := document.Values(document.Packed(files[crdFile]).Text())
-	versions := map[string]func() *structural.Structural{}
-	for _, version := range crd.Maps("spec", "versions") {
-		versions[version.Str("name")] = sync.OnceValue(func() (converted *structural.Structural) {
-			var external apiextensionsv1.JSONSchemaProps
-			var internal apiextensions.JSONSchemaProps
-			schema := version.Map("schema", "openAPIV3Schema")
-			if schema != nil && document.Convert(schema, &external) == nil &&
-				apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &internal, nil) == nil {
-				converted, _ = structural.NewStructural(&internal)
-			}
-			return converted
-		})
+func addKeys(keys map[string]bool, value any) {
+	for key, item := range document.AsMap(value) {
+		keys[key] = true
+		addKeys(keys, item)
 	}
-	return versions, err
+	items, _ := value.([]any)
+	for _, item := range items {
+		addKeys(keys, item)
+	}
+}
+
+// toStructural returns nil for a schema that the API server would not take.
+func toStructural(schema document.Map) (converted *structural.Structural) {
+	var external apiextensionsv1.JSONSchemaProps
+	var internal apiextensions.JSONSchemaProps
+	if schema != nil && document.Convert(schema, &external) == nil &&
+		apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &internal, nil) == nil {
+		converted, _ = structural.NewStructural(&internal)
+	}
+	return converted
 }
 
 func checkResource(body document.Map, schema *structural.Structural) (found []model.Violation) {

@@ -6,34 +6,41 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"sync"
 	"text/template/parse"
 )
 
-// File is a parsed template file.
+// File is a template file, which is parsed when that is first needed.
 type File struct {
 	text []byte
+	tree func() fileTree
+}
+
+type fileTree struct {
 	// body is what the file itself prints, and defines its named templates.
 	body    *parse.ListNode
 	defines map[string]*parse.ListNode
 }
 
-// Parse reads a template. One that does not parse has no content here; Helm's engine reports it.
-func Parse(text []byte) *File {
-	f := &File{text: text, defines: map[string]*parse.ListNode{}}
-	const self = "\x00"
-	parser, trees := parse.New(self), map[string]*parse.Tree{}
-	parser.Mode = parse.SkipFuncCheck
-	if _, err := parser.Parse(string(text), "", "", trees); err != nil {
-		return f
-	}
-	for name, tree := range trees {
-		if name == self {
-			f.body = tree.Root
-		} else {
-			f.defines[name] = tree.Root
+// NewFile takes a template. One that does not parse has no content here; Helm's engine reports it.
+func NewFile(text []byte) *File {
+	return &File{text: text, tree: sync.OnceValue(func() (parsed fileTree) {
+		const self = "\x00"
+		parser, trees := parse.New(self), map[string]*parse.Tree{}
+		parser.Mode = parse.SkipFuncCheck
+		if _, err := parser.Parse(string(text), "", "", trees); err != nil {
+			return parsed
 		}
-	}
-	return f
+		parsed.defines = map[string]*parse.ListNode{}
+		for name, tree := range trees {
+			if name == self {
+				parsed.body = tree.Root
+			} else {
+				parsed.defines[name] = tree.Root
+			}
+		}
+		return parsed
+	})}
 }
 
 // Edit replaces Length bytes at Offset with Text.
@@ -73,8 +80,8 @@ func (f *File) linePrefix(offset int) []byte {
 
 // each visits every node of the file.
 func (f *File) each(visit func(node parse.Node, inDefine bool)) {
-	walk(f.body, func(node parse.Node) { visit(node, false) })
-	for _, define := range f.defines {
+	walk(f.tree().body, func(node parse.Node) { visit(node, false) })
+	for _, define := range f.tree().defines {
 		walk(define, func(node parse.Node) { visit(node, true) })
 	}
 }
@@ -132,4 +139,4 @@ func (f *File) ReplaceCalls(expressions map[string]string) (edits []Edit) {
 }
 
 // Parses reports whether the file is a valid template.
-func (f *File) Parses() bool { return f.body != nil }
+func (f *File) Parses() bool { return f.tree().body != nil }

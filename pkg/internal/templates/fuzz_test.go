@@ -41,7 +41,7 @@ func FuzzInsertionsChangeNoRender(f *testing.F) {
 		if err != nil {
 			t.Skip()
 		}
-		file, id := Parse(text), func(line int) int { return line }
+		file, id := NewFile(text), func(line int) int { return line }
 		edits := slices.Concat(file.Marks(false, id), file.Marks(true, id))
 		for _, p := range file.Prints() {
 			edits = append(edits, p.Before(`$_ := `+p.Map))

@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"bytes"
 	"maps"
 	"regexp"
 	"slices"
@@ -20,27 +21,44 @@ type Reads struct {
 	paths   map[string][]string
 	defines map[string][]*parse.ListNode
 	entered map[string]bool
+	// library holds the files that have not been needed yet.
+	library []*File
 }
 
 // NewReads follows the bodies of files, and the named templates in files or library that they use.
 func NewReads(files, library []*File) *Reads {
 	r := &Reads{
 		children: map[string]map[string]bool{}, whole: map[string]bool{}, paths: map[string][]string{},
-		defines: map[string][]*parse.ListNode{}, entered: map[string]bool{},
-	}
-	for _, f := range slices.Concat(files, library) {
-		for name, define := range f.defines {
-			r.defines[name] = append(r.defines[name], define)
-		}
+		defines: map[string][]*parse.ListNode{}, entered: map[string]bool{}, library: library,
 	}
 	for _, f := range files {
-		r.list(f.body, scope{})
+		r.define(f)
+	}
+	for _, f := range files {
+		r.list(f.tree().body, scope{})
 		// A parent chart or a tpl string may use any of them.
-		for name := range f.defines {
+		for name := range f.tree().defines {
 			r.enter(name)
 		}
 	}
 	return r
+}
+
+func (r *Reads) define(f *File) {
+	for name, define := range f.tree().defines {
+		r.defines[name] = append(r.defines[name], define)
+	}
+}
+
+// open adds the named templates of the library files that mention name.
+func (r *Reads) open(name string) {
+	r.library = slices.DeleteFunc(r.library, func(f *File) bool {
+		mentions := bytes.Contains(f.text, []byte(name))
+		if mentions {
+			r.define(f)
+		}
+		return mentions
+	})
 }
 
 var mention = regexp.MustCompile(`\.Values((?:\.\w+)*)`)
@@ -85,6 +103,7 @@ func (s scope) with(name string, value []string) scope {
 func (r *Reads) enter(name string) {
 	if !r.entered[name] {
 		r.entered[name] = true
+		r.open(name)
 		for _, define := range r.defines[name] {
 			r.list(define, scope{})
 		}
@@ -149,6 +168,7 @@ func (r *Reads) command(command *parse.CommandNode, s scope, tested bool) []stri
 	if name == "include" && len(args) > 0 {
 		names, ok := literals(args[:1])
 		if !ok {
+			r.open("")
 			names = slices.Collect(maps.Keys(r.defines))
 		}
 		for _, name := range names {
