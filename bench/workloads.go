@@ -52,7 +52,7 @@ func (b *bench) fleet(name string, clusters, apps int) func() (string, error) {
 func (b *bench) lint(workload func() (string, error), flags ...string) *job {
 	return &job{
 		name: "plain run of the fleet", workload: workload, commands: [][]string{append([]string{b.seatrial, "lint", "--offline"}, flags...)},
-		done: regexp.MustCompile(`: [1-9]\d* rendered`),
+		done: regexp.MustCompile(`: [1-9]\d* rendered, \d+ partly rendered, \d+ skipped\n`), // and none failed
 	}
 }
 

@@ -25,10 +25,10 @@ var errFindings = errors.New("findings")
 func main() { os.Exit(run()) }
 
 func run() int {
-	// Ballast takes no memory. It lets a large heap be collected early without a small one being collected often.
-	ballast := make([]byte, 64<<20)
+	// Little of the heap is garbage. Ballast takes no memory, and spares the collections of a small heap.
+	ballast := make([]byte, 100<<20)
 	defer runtime.KeepAlive(ballast)
-	debug.SetGCPercent(30)
+	debug.SetGCPercent(50)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

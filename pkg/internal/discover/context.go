@@ -26,15 +26,15 @@ const (
 
 var versionMarks = []struct {
 	topic, sign string
-	pattern     *regexp.Regexp
+	pattern     string
 }{
-	{fluxVersion, "# Flux Version", regexp.MustCompile(`^# Flux Version: v(2\.\d+)`)},
-	{fluxVersion, "fluxcd/flux-manifests", regexp.MustCompile(`(?s)^.{0,200}?\btag: ["']?v(2\.\d+)`)},
-	{fluxVersion, "distribution:", regexp.MustCompile(`(?s)^.{0,200}?\bversion: ["']?v?(2\.\d+)`)},
-	{kubernetesVersion, "kind: KubernetesUpgrade", regexp.MustCompile(`(?s)^.{0,400}?\bversion: ["']?v(1\.\d+\.\d+)`)},
-	{kubernetesVersion, "siderolabs/kubelet:", regexp.MustCompile(`^\S+:v(1\.\d+\.\d+)`)},
-	{kubernetesVersion, "\nkubernetesVersion:", regexp.MustCompile(`^\s*\S+ ["']?v(1\.\d+\.\d+)`)},
-	{kubernetesVersion, "apiVersion: upgrade.cattle.io", regexp.MustCompile(`(?s)^.{0,800}?\bversion: ["']?v(1\.\d+\.\d+)\+(?:k3s|rke2)`)},
+	{fluxVersion, "# Flux Version", `^# Flux Version: v(2\.\d+)`},
+	{fluxVersion, "fluxcd/flux-manifests", `(?s)^.{0,200}?\btag: ["']?v(2\.\d+)`},
+	{fluxVersion, "distribution:", `(?s)^.{0,200}?\bversion: ["']?v?(2\.\d+)`},
+	{kubernetesVersion, "kind: KubernetesUpgrade", `(?s)^.{0,400}?\bversion: ["']?v(1\.\d+\.\d+)`},
+	{kubernetesVersion, "siderolabs/kubelet:", `^\S+:v(1\.\d+\.\d+)`},
+	{kubernetesVersion, "\nkubernetesVersion:", `^\s*\S+ ["']?v(1\.\d+\.\d+)`},
+	{kubernetesVersion, "apiVersion: upgrade.cattle.io", `(?s)^.{0,800}?\bversion: ["']?v(1\.\d+\.\d+)\+(?:k3s|rke2)`},
 }
 
 var helmfileRelease = regexp.MustCompile(`(?m)^ {0,4}(?:- name|  chart): +["']?(?:\S*/)?([\w.-]+)`)
@@ -45,7 +45,7 @@ func (x *Index) noteVersions(name string, text []byte) {
 		if at < 0 || mark.sign == "distribution:" && !bytes.Contains(text, []byte("FluxInstance")) && !bytes.Contains(text, []byte("flux-instance")) {
 			continue
 		}
-		if match := mark.pattern.FindSubmatch(text[at:]); match != nil {
+		if match := regexp.MustCompile(mark.pattern).FindSubmatch(text[at:]); match != nil {
 			x.facts = append(x.facts, stated{name, mark.topic, []string{kube.Plain(string(match[1]))}})
 		}
 	}

@@ -43,7 +43,14 @@ type source struct {
 	edited     []byte
 }
 
-func load(files map[string][]byte) (*loaded, error) { return loadAt(files, "") }
+func load(files map[string][]byte) (*loaded, error) {
+	watching = nil // it holds the last chart
+	l, err := loadAt(files, "")
+	if err == nil {
+		l.reads() // while the templates are parsed
+	}
+	return l, err
+}
 
 func loadAt(files map[string][]byte, prefix string) (*loaded, error) {
 	var own []*loader.BufferedFile

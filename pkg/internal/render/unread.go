@@ -25,6 +25,9 @@ func (l *loaded) findReads() *templates.Reads {
 		}
 	})
 	reads := templates.NewReads(own, library)
+	for _, file := range slices.Concat(own, library) {
+		file.Forget()
+	}
 	for _, file := range l.chart.Files {
 		if !strings.HasPrefix(file.Name, "crds/") && !strings.HasSuffix(file.Name, ".md") {
 			reads.AddText(string(file.Data))

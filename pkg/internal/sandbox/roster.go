@@ -3,6 +3,7 @@ package sandbox
 import (
 	"slices"
 	"sync"
+	"time"
 )
 
 // roster shares out the workers. It keeps work on one bundle with one worker while there is other
@@ -10,6 +11,7 @@ import (
 type roster struct {
 	mu      sync.Mutex
 	idle    []*process
+	spare   int
 	waiting []waiter
 	// last holds the worker that was last given each bundle.
 	last map[[32]byte]*process
@@ -20,12 +22,15 @@ type waiter struct {
 	turn   chan *process
 }
 
+// A further worker takes longer to start than a few small tasks take, so it joins only for a queue
+// of this length, or after this wait.
+const (
+	longQueue = 5
+	longWait  = 80 * time.Millisecond
+)
+
 func newRoster(size int) *roster {
-	r := &roster{last: map[[32]byte]*process{}}
-	for range size {
-		r.idle = append(r.idle, &process{})
-	}
-	return r
+	return &roster{idle: []*process{{}}, spare: size - 1, last: map[[32]byte]*process{}}
 }
 
 // take waits for a worker, which must be released.
@@ -34,6 +39,13 @@ func (r *roster) take(bundle [32]byte) *process {
 	r.mu.Lock()
 	if len(r.idle) == 0 {
 		r.waiting = append(r.waiting, waiter{bundle, turn})
+		wait := longWait
+		if len(r.waiting) >= longQueue {
+			wait = 0
+		}
+		if r.spare > 0 {
+			defer time.AfterFunc(wait, r.grow).Stop()
+		}
 	} else {
 		i := max(slices.Index(r.idle, r.last[bundle]), 0)
 		r.last[bundle] = r.idle[i]
@@ -44,11 +56,20 @@ func (r *roster) take(bundle [32]byte) *process {
 	return <-turn
 }
 
+func (r *roster) grow() {
+	r.mu.Lock()
+	r.spare--
+	joins := r.spare >= 0
+	if r.mu.Unlock(); joins {
+		r.release(&process{})
+	}
+}
+
 func (r *roster) release(worker *process) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.waiting) == 0 {
-		r.idle = slices.Insert(r.idle, 0, worker) // ahead of those that are not started
+		r.idle = append(r.idle, worker)
 		return
 	}
 	i := slices.IndexFunc(r.waiting, func(w waiter) bool { return r.last[w.bundle] == worker })

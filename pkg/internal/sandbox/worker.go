@@ -72,7 +72,7 @@ func ServeIfWorker() {
 	// small heap from being collected all the time.
 	ballast := make([]byte, 48<<20)
 	defer runtime.KeepAlive(ballast)
-	debug.SetGCPercent(35)
+	debug.SetGCPercent(30)
 	debug.SetMemoryLimit(MaxMemory / 2)
 	go enforceLimits()
 

@@ -6,14 +6,14 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"sync"
 	"text/template/parse"
 )
 
-// File is a template file, which is parsed when that is first needed.
+// File is a template file, which is parsed when that is needed. It is not safe for concurrent use.
 type File struct {
-	text []byte
-	tree func() fileTree
+	text   []byte
+	parsed *fileTree
+	valid  bool
 }
 
 type fileTree struct {
@@ -23,24 +23,30 @@ type fileTree struct {
 }
 
 // NewFile takes a template. One that does not parse has no content here; Helm's engine reports it.
-func NewFile(text []byte) *File {
-	return &File{text: text, tree: sync.OnceValue(func() (parsed fileTree) {
-		const self = "\x00"
-		parser, trees := parse.New(self), map[string]*parse.Tree{}
-		parser.Mode = parse.SkipFuncCheck
-		if _, err := parser.Parse(string(text), "", "", trees); err != nil {
-			return parsed
+func NewFile(text []byte) *File { return &File{text: text} }
+
+// Forget frees the parse tree, which is many times the size of the text.
+func (f *File) Forget() { f.parsed = nil }
+
+func (f *File) tree() *fileTree {
+	if f.parsed != nil {
+		return f.parsed
+	}
+	f.parsed = &fileTree{defines: map[string]*parse.ListNode{}}
+	const self = "\x00"
+	parser, trees := parse.New(self), map[string]*parse.Tree{}
+	parser.Mode = parse.SkipFuncCheck
+	if _, err := parser.Parse(string(f.text), "", "", trees); err != nil {
+		return f.parsed
+	}
+	for name, tree := range trees {
+		if name == self {
+			f.parsed.body, f.valid = tree.Root, true
+		} else {
+			f.parsed.defines[name] = tree.Root
 		}
-		parsed.defines = map[string]*parse.ListNode{}
-		for name, tree := range trees {
-			if name == self {
-				parsed.body = tree.Root
-			} else {
-				parsed.defines[name] = tree.Root
-			}
-		}
-		return parsed
-	})}
+	}
+	return f.parsed
 }
 
 // Edit replaces Length bytes at Offset with Text.
@@ -139,4 +145,4 @@ func (f *File) ReplaceCalls(expressions map[string]string) (edits []Edit) {
 }
 
 // Parses reports whether the file is a valid template.
-func (f *File) Parses() bool { return f.tree().body != nil }
+func (f *File) Parses() bool { return f.valid || f.tree().body != nil }

@@ -29,7 +29,7 @@ type Reads struct {
 func NewReads(files, library []*File) *Reads {
 	r := &Reads{
 		children: map[string]map[string]bool{}, whole: map[string]bool{}, paths: map[string][]string{},
-		defines: map[string][]*parse.ListNode{}, entered: map[string]bool{}, library: library,
+		defines: map[string][]*parse.ListNode{}, entered: map[string]bool{}, library: slices.Clone(library),
 	}
 	for _, f := range files {
 		r.define(f)
