@@ -703,6 +703,7 @@ platforms:
     - azmonitoring.coreos.com
     - approuting.kubernetes.azure.com
     - acn.azure.com
+    - azconfig.io
     - karpenter.azure.com
     - karpenter.sh
     - kaito.sh

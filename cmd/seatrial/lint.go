@@ -91,6 +91,9 @@ func (f *lintFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
+	if len(r.Units)+len(r.Findings) == 0 && len(f.Paths) == 0 && len(f.Clusters) == 0 {
+		fmt.Fprintln(os.Stderr, "seatrial: found no chart, and no Flux or Argo CD entry point; name them under clusters in .seatrial.yaml")
+	}
 	failing := f.failOn != "never" && slices.ContainsFunc(r.Findings, func(found report.Finding) bool { return found.Severity.AtLeast(report.Severity(f.failOn)) })
 	if f.strict && slices.ContainsFunc(r.Units, func(unit report.Unit) bool { return unit.Status != report.Rendered }) {
 		fmt.Fprintln(os.Stderr, "seatrial: --strict is set, and not every unit was fully rendered")

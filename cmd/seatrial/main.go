@@ -77,6 +77,8 @@ func rootCommand() *cobra.Command {
 			"what would fail, race or silently go missing on a fresh cluster. Start with: seatrial lint",
 		SilenceUsage: true, SilenceErrors: true,
 	}
+	cobra.AddTemplateFunc("plainSwitches", strings.NewReplacer("[=true|false]", strings.Repeat(" ", len("[=true|false]"))).Replace)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), "FlagUsages", "FlagUsages | plainSwitches"))
 	root.AddCommand(lintCommand(), baselineCommand(), graphCommand(), renderCommand(), rulesCommand(), explainCommand(), initCommand(), testCommand())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,

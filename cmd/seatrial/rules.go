@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 
 	"github.com/seatrial-dev/seatrial/pkg/lint"
+	"github.com/seatrial-dev/seatrial/pkg/report"
 )
 
 func rulesCommand() *cobra.Command {
@@ -52,12 +55,13 @@ func explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, rule := range rules {
-				if rule.ID == args[0] {
-					return show(cmd, []byte(printable(strings.ReplaceAll(rule.Help, "\r\n", "\n"))), nil)
-				}
+			if i := slices.IndexFunc(rules, func(rule report.Rule) bool { return rule.ID == args[0] }); i >= 0 {
+				return show(cmd, []byte(printable(strings.ReplaceAll(rules[i].Help, "\r\n", "\n"))), nil)
 			}
-			return fmt.Errorf("there is no rule named %q; seatrial rules lists them", args[0])
+			nearest := slices.MinFunc(rules, func(a, b report.Rule) int {
+				return levenshtein.ComputeDistance(a.ID, args[0]) - levenshtein.ComputeDistance(b.ID, args[0])
+			})
+			return fmt.Errorf("there is no rule named %q; the nearest is %q, and seatrial rules lists all", args[0], nearest.ID)
 		},
 	}
 	repositoryFlags(cmd, &o)

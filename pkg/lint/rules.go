@@ -8,6 +8,7 @@ import (
 )
 
 // Rules lists the built-in rules and the repository's own, with the severities that its config gives them.
+// A rule that is turned off has the severity "off".
 func Rules(ctx context.Context, o Options) ([]report.Rule, error) {
 	return with(ctx, o, func(s *analysis.Session) (all []report.Rule, err error) {
 		rules, err := s.Rules(ctx)

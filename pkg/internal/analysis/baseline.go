@@ -34,6 +34,9 @@ func (s *Session) readBaseline() (map[string]bool, error) {
 
 // WriteBaseline accepts all that is found now, and returns the file's name.
 func (s *Session) WriteBaseline(ctx context.Context) (string, error) {
+	if len(s.Clusters) > 0 {
+		return "", errors.New("a baseline holds for all clusters; write it without --cluster")
+	}
 	name, file := s.Baseline, s.Baseline
 	if name == "" {
 		name = cmp.Or(s.config.Baseline, suppress.BaselineFile)

@@ -47,14 +47,12 @@ func (s *Session) Rules(ctx context.Context) (*Rules, error) {
 	for _, id := range slices.Sorted(maps.Keys(levels)) {
 		if !r.Has(id) {
 			nearest, _ := spell.Nearest(id, slices.Collect(maps.Keys(r.byID)))
-			return nil, fmt.Errorf("%s: unknown rule %q under rules; the nearest one is %q", s.configName(), id, nearest)
+			return nil, fmt.Errorf("%s: unknown rule %q under rules; the nearest one is %q", s.config.Name, id, nearest)
 		}
 		r.severities[id], r.Off[id] = report.Severity(levels.Str(id)), levels.Str(id) == "off"
 	}
 	return r, nil
 }
-
-func (s *Session) configName() string { return cmp.Or(s.Config, s.config.File) }
 
 // Has reports whether there is a rule with this ID.
 func (r *Rules) Has(id string) bool {
@@ -65,9 +63,7 @@ func (r *Rules) Has(id string) bool {
 // Describe returns a rule as the config leaves it.
 func (r *Rules) Describe(id string) report.Rule {
 	rule := r.byID[id]
-	if rule.Help = rule.Page; !r.Off[id] {
-		rule.Severity = cmp.Or(r.severities[id], rule.Severity)
-	}
+	rule.Help, rule.Severity = rule.Page, cmp.Or(r.severities[id], rule.Severity)
 	return rule.Rule
 }
 
@@ -89,7 +85,7 @@ func (s *Session) policyFiles() (files map[string][]byte, levels document.Map, e
 	for _, name := range s.config.Presets {
 		text, err := policies.FS.ReadFile("presets/" + name + ".yaml")
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s: unknown preset %q; there are: %s", s.configName(), name, strings.Join(presets(), ", "))
+			return nil, nil, fmt.Errorf("%s: unknown preset %q; there are: %s", s.config.Name, name, strings.Join(presets(), ", "))
 		}
 		preset, _ := document.Values(text)
 		levels = document.Merge(levels, preset.Map("rules"))

@@ -122,7 +122,7 @@ func programIdentity() []byte {
 func (s *Session) findRoot() error {
 	dir, err := realPath(cmp.Or(s.Root, "."))
 	if err != nil {
-		return err
+		return fmt.Errorf("the root %s does not exist", s.Root)
 	}
 	if s.Root == "" {
 		dir = git.FindRoot(dir, config.FileName)
@@ -131,6 +131,9 @@ func (s *Session) findRoot() error {
 	for i, name := range s.Paths {
 		if _, err := os.Stat(name); err != nil {
 			name = filepath.Join(s.Root, name)
+		}
+		if _, err := os.Stat(name); err != nil {
+			return fmt.Errorf("%s does not exist", s.Paths[i])
 		}
 		rel, inside := s.inside(name)
 		if !inside {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -70,6 +71,13 @@ func (s *Session) Expand(ctx context.Context) (*World, error) {
 	for _, name := range s.Clusters {
 		if !slices.Contains(names, name) {
 			return nil, fmt.Errorf("there is no cluster named %q; there are: %s", name, strings.Join(names, ", "))
+		}
+	}
+	for _, cluster := range s.config.Clusters {
+		// An entry without settings may be there for Argo CD's cluster generator.
+		hasSettings := !reflect.ValueOf(cluster.Settings).IsZero() || cluster.SourceRoot != ""
+		if hasSettings && !w.Partial && !slices.Contains(names, cluster.Name) {
+			return nil, fmt.Errorf("%s: cluster %q has settings but no paths, and was not found; there are: %s", s.config.Name, cluster.Name, strings.Join(names, ", "))
 		}
 	}
 	return w, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/seatrial-dev/seatrial/pkg/internal/deploy"
 	"github.com/seatrial-dev/seatrial/pkg/internal/document"
@@ -88,8 +89,13 @@ func (s set) fill(ctx context.Context, template document.Map, parameters []docum
 		flat := flatten(one)
 		filled = append(filled, document.AsMap(document.Rewrite(template, func(text string) string {
 			return placeholder.ReplaceAllStringFunc(text, func(match string) string {
-				if value, ok := flat[placeholder.FindStringSubmatch(match)[1]]; ok {
+				name := placeholder.FindStringSubmatch(match)[1]
+				if value, ok := flat[name]; ok {
 					return value
+				}
+				// The config need not give all that a cluster's Secret holds.
+				if flat["server"] != "" && strings.HasPrefix(name, "metadata.") {
+					return document.Unknown
 				}
 				return match
 			})

@@ -36,8 +36,8 @@ type Config struct {
 	Baseline     string            `json:"baseline,omitempty" jsonschema:"File of accepted findings; .seatrial-baseline.json by default."`
 	AllowedHosts []string          `json:"allowedHosts,omitempty" jsonschema:"The only hosts to fetch from; --allow-host replaces the list."`
 
-	// File is the config's path in the repository, or empty.
-	File string `json:"-"`
+	// Name is what errors call the config, and File its path in the repository, or empty.
+	Name, File string `json:"-"`
 }
 
 // Settings describe all clusters, or one.

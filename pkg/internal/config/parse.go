@@ -50,7 +50,7 @@ func Parse(name string, data []byte) (*Config, error) {
 			content, p.root = value, text.Parse()
 		}
 	}
-	var c Config
+	c := Config{Name: name}
 	if content == nil {
 		return &c, nil
 	}
@@ -133,6 +133,9 @@ func (p *parser) check(c *Config) {
 			p.fault(document.Path{"sources", i}, "a source needs either url or name")
 		}
 	}
+	for i, operator := range c.Operators {
+		p.checkChoice(document.Path{"operators", i, "runs"}, operator.Runs, "every-node", "selected-nodes", "one-selected-node", "anywhere")
+	}
 	for i := range c.Pins {
 		p.checkPin(document.Path{"pins", i}, &c.Pins[i])
 	}
@@ -143,9 +146,13 @@ func (p *parser) check(c *Config) {
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.Rules)) {
-		if !slices.Contains([]string{"error", "warning", "note", "off"}, document.Scalar(c.Rules[id])) {
-			p.fault(document.Path{"rules", id}, "rules.%s must be error, warning, note or off", id)
-		}
+		p.checkChoice(document.Path{"rules", id}, document.Scalar(c.Rules[id]), "error", "warning", "note", "off")
+	}
+}
+
+func (p *parser) checkChoice(at document.Path, value string, choices ...string) {
+	if last := len(choices) - 1; !slices.Contains(choices, value) {
+		p.fault(at, "%s must be %s or %s", at, strings.Join(choices[:last], ", "), choices[last])
 	}
 }
 
@@ -153,6 +160,11 @@ func (p *parser) checkSettings(s *Settings, at document.Path) {
 	if s.Distribution != "" && Profile(s.Distribution) == nil {
 		nearest, _ := spell.Nearest(s.Distribution, slices.Collect(maps.Keys(tables.Builtin().Profiles)))
 		p.fault(at.With("distribution"), "unknown distribution %q; the nearest valid one is %q", s.Distribution, nearest)
+	}
+	for i, node := range s.Nodes {
+		for j, taint := range node.Taints {
+			p.checkChoice(at.With("nodes", i, "taints", j, "effect"), taint.Effect, "NoSchedule", "PreferNoSchedule", "NoExecute")
+		}
 	}
 	version := func(key string, text *string) {
 		if *text != "" && kube.Plain(*text) == "" {

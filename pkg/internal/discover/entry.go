@@ -62,13 +62,13 @@ func (x *Index) configured(ctx context.Context) (entries []*Entry, err error) {
 		entry := &Entry{Name: cluster.Name, Dir: ".", Root: cmp.Or(cluster.SourceRoot, "."), Paths: cluster.Paths}
 		for _, name := range cluster.Paths {
 			if _, err := x.Repo.Resolve(name); err != nil {
-				return nil, fmt.Errorf("%s: path %s of cluster %s %w", cmp.Or(x.Config.File, "config"), name, cluster.Name, err)
+				return nil, fmt.Errorf("%s: path %s of cluster %s %w", x.Config.Name, name, cluster.Name, err)
 			}
 			entry.Dir = cluster.Paths[0]
 		}
 		for _, chart := range cluster.Charts {
 			if x.Charts.Catalog.At(chart.Path) == nil {
-				return nil, fmt.Errorf("%s: cluster %s names chart %s, which has no Chart.yaml", cmp.Or(x.Config.File, "config"), cluster.Name, chart.Path)
+				return nil, fmt.Errorf("%s: cluster %s names chart %s, which has no Chart.yaml", x.Config.Name, cluster.Name, chart.Path)
 			}
 			entry.Charts = append(entry.Charts, x.lone(chart, ""))
 		}

@@ -88,9 +88,16 @@ func (x *Index) Yields(entry *chart.Entry) bool { return x.yielding[entry.Dir] }
 
 // Installable lists the charts that can be installed on their own.
 func (x *Index) Installable() []*chart.Entry {
-	return slices.DeleteFunc(slices.Clone(x.Charts.Catalog.Entries), func(entry *chart.Entry) bool {
+	entries := slices.DeleteFunc(slices.Clone(x.Charts.Catalog.Entries), func(entry *chart.Entry) bool {
 		inner := x.Charts.Catalog.Holding(entry.Dir)
 		return entry.Vendored || entry.Metadata.Type == "library" || x.Config.Excludes(entry.Dir) || isHidden(entry.Dir+"/Chart.yaml") ||
 			inner != nil && inner != entry && tree.Within(entry.Dir, path.Join(inner.Dir, "templates"))
 	})
+	// Test data is often broken on purpose.
+	if real := slices.DeleteFunc(slices.Clone(entries), func(entry *chart.Entry) bool { return testData.MatchString(entry.Dir) }); len(real) > 0 {
+		return real
+	}
+	return entries
 }
+
+var testData = regexp.MustCompile(`(^|/)(testdata|tests?/(data|fixtures))/`)

@@ -129,6 +129,10 @@ func (t Text) explain(err error) *Error {
 			line++
 		}
 	}
+	// The parser names the line on which the value before the tab starts.
+	if before, _, found := bytes.Cut(t.Data, []byte("\n\t")); found && strings.Contains(message, "found a tab character") {
+		line = max(line, 2+bytes.Count(before, []byte("\n")))
+	}
 	if m := unknownAnchor.FindStringSubmatch(message); m != nil {
 		before, _, _ := bytes.Cut(t.Data, []byte("*"+m[1]))
 		line, message = 1+bytes.Count(before, []byte("\n")), "an alias has no anchor of that name before it in the document"

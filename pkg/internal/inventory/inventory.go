@@ -28,7 +28,8 @@ func Take(x *discover.Index, clusters []*model.Cluster, detail bool) *model.Repo
 			continue
 		}
 		r.Charts[entry.Dir] = describe(x, entry, detail)
-		r.PinSets = append(r.PinSets, companions(x, entry)...)
+		sets, broken := companions(x, entry)
+		r.PinSets, r.Problems = append(r.PinSets, sets...), append(r.Problems, broken...)
 	}
 	for _, c := range clusters {
 		for _, unit := range c.Units {
@@ -37,7 +38,8 @@ func Take(x *discover.Index, clusters []*model.Cluster, detail bool) *model.Repo
 			}
 		}
 	}
-	r.Unlisted, r.Problems = unlisted(x, clusters)
+	files, broken := unlisted(x, clusters)
+	r.Unlisted, r.Problems = files, append(r.Problems, broken...)
 	if detail {
 		r.Files = map[string]model.File{}
 		for _, name := range x.Repo.Paths() {

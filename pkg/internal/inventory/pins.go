@@ -18,7 +18,7 @@ import (
 
 func isVersion(text string) bool { return kube.Plain(text) != "" }
 
-func companions(x *discover.Index, entry *chart.Entry) (sets []model.PinSet) {
+func companions(x *discover.Index, entry *chart.Entry) (sets []model.PinSet, broken []model.Problem) {
 	dirs := []string{entry.Dir}
 	if x.IsAlone(entry) {
 		dirs = append(dirs, path.Dir(entry.Dir))
@@ -26,13 +26,19 @@ func companions(x *discover.Index, entry *chart.Entry) (sets []model.PinSet) {
 	for _, dir := range dirs {
 		for _, companion := range x.Tables.Companions {
 			for _, extension := range []string{".yaml", ".yml"} {
-				if pins := find(x.Repo, path.Join(dir, companion.Name+extension), config.PinPlace{Path: companion.Path}); len(pins) > 0 {
+				name := path.Join(dir, companion.Name+extension)
+				if pins := find(x.Repo, name, config.PinPlace{Path: companion.Path}); len(pins) > 0 {
 					sets = append(sets, model.PinSet{Name: companion.Name + extension, Chart: entry.Dir, Pins: pins})
+				} else if text, err := x.Repo.Text(name); err == nil && !bytes.Contains(text, []byte("{{")) {
+					for _, problem := range x.Kustomize.Manifests.Read(x.Repo, name, false).Broken {
+						problem.Excuse = "its version is not compared with the chart's"
+						broken = append(broken, problem)
+					}
 				}
 			}
 		}
 	}
-	return sets
+	return sets, broken
 }
 
 func configuredPins(x *discover.Index) (sets []model.PinSet) {

@@ -32,6 +32,9 @@ const (
 const (
 	workerVariable = "SEATRIAL_WORKER"
 	limitExitCode  = 3
+	ballastBytes   = 48 << 20
+	// A stack that overflows kills the worker before it can say at what, and grows by doubling.
+	maxStack = 256 << 20
 )
 
 // Task is a function that workers can run.
@@ -70,7 +73,7 @@ func ServeIfWorker() {
 	os.Stdout = os.Stderr
 	// The collector lets garbage grow by a share of the heap. Ballast takes no memory, and keeps a
 	// small heap from being collected all the time.
-	ballast := make([]byte, 48<<20)
+	ballast := make([]byte, ballastBytes)
 	defer runtime.KeepAlive(ballast)
 	debug.SetGCPercent(30)
 	debug.SetMemoryLimit(MaxMemory / 2)
@@ -121,7 +124,7 @@ func enforceLimits() {
 		switch end := deadline.Load(); {
 		case end == nil:
 			continue
-		case used[0].Value.Uint64()+used[1].Value.Uint64() > MaxMemory:
+		case used[0].Value.Uint64()+used[1].Value.Uint64() > MaxMemory+ballastBytes || used[1].Value.Uint64() > maxStack:
 			limit = tooMuchMemory
 		case now.After(*end):
 			limit = tooMuchTime

@@ -39,6 +39,7 @@ func checkTyped(o *model.Object) []model.Violation {
 		c.walk(map[string]any(o.Manifest.Body), t)
 	} else {
 		c.step("metadata", o.Manifest.Body["metadata"], metaType)
+		c.found = append(c.found, checkKind(o)...)
 	}
 	slices.SortFunc(c.found, compare)
 	return c.found

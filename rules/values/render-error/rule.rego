@@ -43,8 +43,8 @@ findings contains finding if {
 	some problem in input.repository.problems
 
 	finding := report.in_file(problem.place, {
-		"severity": "note",
-		"message": sprintf("%s; no entry point reaches it", [problem.message]),
+		"severity": report.either(problem.excuse == "", "note", "warning"),
+		"message": sprintf("%s; %s", [problem.message, report.either(problem.excuse == "", "no entry point reaches it", problem.excuse)]),
 		"fix": _fix(problem),
 	})
 }

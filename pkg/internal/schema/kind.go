@@ -1,0 +1,36 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+
+	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/seatrial-dev/seatrial/pkg/internal/document"
+	"github.com/seatrial-dev/seatrial/pkg/internal/model"
+	"github.com/seatrial-dev/seatrial/pkg/internal/spell"
+)
+
+// deployerKinds need no CRD in the repository, so nothing else would notice a slip in one.
+var deployerKinds = map[string][]string{
+	"kustomize.toolkit.fluxcd.io": {model.Kustomization},
+	"helm.toolkit.fluxcd.io":      {model.HelmRelease},
+	"source.toolkit.fluxcd.io":    {"GitRepository", "HelmRepository", "OCIRepository", "HelmChart", "Bucket"},
+	"argoproj.io":                 {model.Application, "ApplicationSet", "AppProject"},
+}
+
+// checkKind finds a misspelt kind. One that resembles none may be newer than these lists.
+func checkKind(o *model.Object) []model.Violation {
+	kinds := deployerKinds[o.Group]
+	if !o.Custom {
+		kinds = slices.Collect(maps.Keys(scheme.Scheme.KnownTypes(runtimeschema.GroupVersion{Group: o.Group, Version: o.Version})))
+	}
+	if slices.Contains(kinds, o.Kind) {
+		return nil
+	}
+	if nearest := spell.Typo(o.Kind, kinds); nearest != "" {
+		return []model.Violation{{Type: model.Invalid, Path: document.Path{"kind"}, Message: "is not one that its API group has", Nearest: nearest}}
+	}
+	return nil
+}
