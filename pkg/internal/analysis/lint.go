@@ -83,12 +83,10 @@ func (s *Session) judgeSince(ctx context.Context, commit string, head *World) (v
 		}
 		return v
 	})
-	clusters := map[string]bool{}
-	for _, c := range base.Clusters {
-		clusters[c.Name] = true
-	}
 	v := verdicts[0]
-	added, unchanged, fixed := compare.Findings(v.found, verdicts[1].found, s.git.Renames(ctx, commit), clusters)
+	added, unchanged, fixed := compare.Findings(
+		compare.Side{Clusters: head.Clusters, Found: v.found}, compare.Side{Clusters: base.Clusters, Found: verdicts[1].found}, s.git.Renames(ctx, commit),
+	)
 	stillThere := map[string]bool{}
 	for _, f := range v.suppressed {
 		stillThere[f.Identity()] = true

@@ -29,11 +29,11 @@ func identify(unit *model.Unit, o *model.Object) [3]string {
 
 func annotate(head, base *model.Cluster) {
 	units, oldUnits := map[string]*model.Unit{}, map[string]*model.Unit{}
-	before, present := map[[3]string]*model.Object{}, map[[3]string]bool{}
+	before, present := map[[3]string][]*model.Object{}, map[[3]string]bool{}
 	for _, unit := range base.Units {
 		oldUnits[unit.ID] = unit
 		for _, o := range unit.Objects {
-			before[identify(unit, o)] = o
+			before[identify(unit, o)] = append(before[identify(unit, o)], o)
 		}
 	}
 	for _, unit := range head.Units {
@@ -41,11 +41,11 @@ func annotate(head, base *model.Cluster) {
 		old := oldUnits[unit.ID]
 		for _, o := range unit.Objects {
 			present[identify(unit, o)] = true
-			switch was := before[identify(unit, o)]; {
+			switch was := counterpart(o, before[identify(unit, o)]); {
 			case old == nil:
 			case was == nil && !old.Incomplete:
 				unit.Changes = append(unit.Changes, model.Change{Object: o, After: o.Body})
-			case was != nil && was.Manifest != o.Manifest && !reflect.DeepEqual(was.Manifest, o.Manifest):
+			case was != nil && !same(was, o):
 				unit.Changes = append(unit.Changes, model.Change{Object: o, Before: was.Body, After: o.Body})
 			}
 		}
@@ -73,6 +73,26 @@ func annotate(head, base *model.Cluster) {
 			}
 		}
 	}
+}
+
+func same(a, b *model.Object) bool {
+	return a.Manifest == b.Manifest || reflect.DeepEqual(a.Manifest, b.Manifest)
+}
+
+// counterpart chooses among the objects of one name, such as a CRD that two charts ship.
+func counterpart(o *model.Object, namesakes []*model.Object) *model.Object {
+	for _, fits := range []func(*model.Object) bool{
+		func(old *model.Object) bool { return len(namesakes) == 1 || same(old, o) },
+		func(old *model.Object) bool {
+			return old.Unit == o.Unit && old.FromCRDs == o.FromCRDs && old.Origin.Template == o.Origin.Template
+		},
+		func(*model.Object) bool { return true },
+	} {
+		if i := slices.IndexFunc(namesakes, fits); i >= 0 {
+			return namesakes[i]
+		}
+	}
+	return nil
 }
 
 func previous(release *model.Release, old *model.Unit) *model.Previous {

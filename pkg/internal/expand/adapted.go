@@ -36,6 +36,25 @@ type Adapted struct {
 	Place model.Place `json:"place"`
 }
 
+// linkAdapted points dependsOn of a HelmRelease at a release from an adapter, which its operator
+// will make a HelmRelease of.
+func linkAdapted(units []*model.Unit) {
+	ids := map[string]string{}
+	for _, unit := range units {
+		if unit.Kind == model.Adapted {
+			id := model.ID(model.HelmRelease, unit.Release.Namespace, unit.Release.Name)
+			ids[id] = cmp.Or(ids[id], unit.ID)
+		} else {
+			ids[unit.ID] = unit.ID
+		}
+	}
+	for _, unit := range units {
+		for _, edge := range unit.DependsOn {
+			edge.ID = cmp.Or(ids[edge.ID], edge.ID)
+		}
+	}
+}
+
 func adaptedStep(a Adapted) *deploy.Step {
 	dir := tree.Clamp(".", a.Chart)
 	unit := &model.Unit{

@@ -27,6 +27,7 @@ func cluster(ctx context.Context, w *deploy.Workspace, start Start) *model.Clust
 		env := newEnv(w, start, known, apis)
 		e := &expansion{Env: env, declared: map[string]*model.Unit{}}
 		e.run(ctx, rootSteps(env, start, sync))
+		linkAdapted(env.Cluster.Units)
 		argo.OrderWaves(env.Cluster.Units)
 		graph := order.New(env.Cluster, w.Tables)
 

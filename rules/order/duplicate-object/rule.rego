@@ -11,14 +11,16 @@ package rules.order["duplicate-object"]
 import data.lib.report
 
 findings contains finding if {
-	some duplicate in input.cluster.duplicates
+	some group in _by_owners
+	some duplicate in _shown(group)
 	[first, second] := array.slice(duplicate.objects, 0, 2)
 	[severity, outcome] := _outcome(duplicate, input.units[first.unit], input.units[second.unit])
 
 	finding := report.at(second, ["metadata", "name"], {
 		"severity": severity,
-		"message": sprintf("%s is %s: %s", [
+		"message": sprintf("%s%s is %s: %s", [
 			second.id,
+			report.when(count(group) > count(_shown(group)), sprintf(", like %d more objects,", [count(group) - 1])),
 			report.either(first.unit == second.unit, sprintf("in %s twice", [first.unit]), sprintf("in both %s and %s", [first.unit, second.unit])),
 			outcome,
 		]),
@@ -26,6 +28,15 @@ findings contains finding if {
 		"fix": "keep one of them, or give them different names",
 	})
 }
+
+_by_owners[key] contains i if {
+	some i, duplicate in input.cluster.duplicates
+	[first, second] := array.slice(duplicate.objects, 0, 2)
+	key := [first.unit, second.unit, _outcome(duplicate, input.units[first.unit], input.units[second.unit])]
+}
+
+# Two units that share many objects deploy one thing twice, which is one fault.
+_shown(group) := [input.cluster.duplicates[i] | some i in report.either(count(group) > 3, {min(group)}, group)]
 
 _outcome(_, a, b) := ["error", "the build fails"] if {
 	a.id == b.id

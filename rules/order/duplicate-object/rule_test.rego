@@ -24,3 +24,10 @@ _input(kind, identical) := fixture.cluster([fixture.unit(kind, "a", {}), fixture
 	"identical": identical,
 	"objects": [fixture.resource("Secret", "login", {"unit": sprintf("%s/apps/%s", [kind, name])}) | some name in ["a", "b"]],
 }]})
+
+test_many_shared_objects_are_one_fault if {
+	base := _input("HelmRelease", true)
+	many := [base.cluster.duplicates[0] | some _ in numbers.range(1, 5)]
+	found := rule.findings with input as object.union(base, {"cluster": {"duplicates": many}})
+	contains(fixture.only(found).message, "like 4 more")
+}
