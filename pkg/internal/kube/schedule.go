@@ -41,13 +41,15 @@ type Placement struct {
 // absent from a node only if it is a control-plane role, or another node has it.
 func Place(spec corev1.PodSpec, nodes []corev1.Node) []Placement {
 	known := map[string]bool{"node-role.kubernetes.io/control-plane": true, "node-role.kubernetes.io/master": true}
+	names := map[string]bool{}
 	for _, node := range nodes {
+		names[node.Name] = true
 		for key := range node.Labels {
 			known[key] = true
 		}
 	}
 	exact := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: spec})
-	relaxed := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: onlyKnown(spec, known)})
+	relaxed := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: onlyKnown(spec, known, names)})
 	placements := make([]Placement, len(nodes))
 	for i, node := range nodes {
 		given := node.Labels
@@ -58,7 +60,7 @@ func Place(spec corev1.PodSpec, nodes []corev1.Node) []Placement {
 		p.Possible, _ = relaxed.Match(&node)
 		if p.Possible = p.Possible || p.Selected; spec.NodeName != "" {
 			p.Selected = node.Name == spec.NodeName
-			p.Possible = p.Selected || !slices.ContainsFunc(nodes, func(other corev1.Node) bool { return other.Name == spec.NodeName })
+			p.Possible = p.Selected || !names[spec.NodeName]
 		}
 		_, repelled := scheduling.FindMatchingUntoleratedTaint(logr.Discard(), node.Spec.Taints, spec.Tolerations, func(taint *corev1.Taint) bool {
 			// nodeName bypasses the scheduler, but not eviction.
@@ -69,7 +71,7 @@ func Place(spec corev1.PodSpec, nodes []corev1.Node) []Placement {
 	return placements
 }
 
-func onlyKnown(spec corev1.PodSpec, known map[string]bool) corev1.PodSpec {
+func onlyKnown(spec corev1.PodSpec, known, names map[string]bool) corev1.PodSpec {
 	spec = *spec.DeepCopy()
 	maps.DeleteFunc(spec.NodeSelector, func(key, value string) bool { return !known[key] || document.IsUnknown(value) })
 	if spec.Affinity == nil || spec.Affinity.NodeAffinity == nil || spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution == nil {
@@ -77,11 +79,13 @@ func onlyKnown(spec corev1.PodSpec, known map[string]bool) corev1.PodSpec {
 	}
 	terms := spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms
 	for i := range terms {
-		terms[i].MatchFields = nil
+		terms[i].MatchFields = slices.DeleteFunc(terms[i].MatchFields, func(r corev1.NodeSelectorRequirement) bool {
+			return slices.ContainsFunc(r.Values, func(name string) bool { return !names[name] })
+		})
 		terms[i].MatchExpressions = slices.DeleteFunc(terms[i].MatchExpressions, func(r corev1.NodeSelectorRequirement) bool {
 			return !known[r.Key] || document.IsUnknown(strings.Join(r.Values, ""))
 		})
-		if len(terms[i].MatchExpressions) == 0 { // to the scheduler an empty term matches nothing
+		if len(terms[i].MatchExpressions)+len(terms[i].MatchFields) == 0 { // to the scheduler an empty term matches nothing
 			spec.Affinity = nil
 		}
 	}
