@@ -75,7 +75,7 @@ func addGuard(unit, provider *model.Unit, api string, with, without []*model.Obj
 	var guard *model.Guard
 	for _, o := range with {
 		// Charts also test for their own CRDs in order not to install them twice; that drops no custom resource.
-		if kept[[2]string{o.Kind, o.Name}] || !o.Custom {
+		if kept[[2]string{o.Kind, o.Name}] || !o.Custom || !o.AtInstall() {
 			continue
 		}
 		if guard == nil {
