@@ -75,7 +75,15 @@ func addGuard(unit, provider *model.Unit, api string, with, without []*model.Obj
 	var guard *model.Guard
 	for _, o := range with {
 		// Charts also test for their own CRDs in order not to install them twice; that drops no custom resource.
-		if kept[[2]string{o.Kind, o.Name}] || !o.Custom || !o.AtInstall() {
+		if kept[[2]string{o.Kind, o.Name}] || !o.Custom {
+			continue
+		}
+		// A hook of later events loses nothing: the API is there by then, and so is the hook.
+		if !o.AtInstall() {
+			if o.Unit == "" {
+				unit.Add(o)
+				unit.Release.Hooks = append(unit.Release.Hooks, o)
+			}
 			continue
 		}
 		if guard == nil {
