@@ -47,7 +47,7 @@ profiles:
 # a repository has one, findings that rest on an assumed control plane are notes.
 untaintedMarks:
   talos: ["allowSchedulingOnControlPlanes: true", "allowSchedulingOnMasters: true"]
-  k3s: ["image: rancher/k3s-upgrade", "image: docker.io/rancher/k3s-upgrade"]
+  k3s: ["image: rancher/k3s-upgrade", "image: docker.io/rancher/k3s-upgrade", "apiVersion: helm.cattle.io/", "apiVersion: k3s.cattle.io/"]
   aks: [kubernetes.azure.com/, clusterconfig.azure.com/, azure.workload.identity/, service.beta.kubernetes.io/azure-]
   eks: [eks.amazonaws.com/, alb.ingress.kubernetes.io/]
   gke: [cloud.google.com/, iam.gke.io/, networking.gke.io/]

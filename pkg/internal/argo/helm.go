@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -78,8 +79,16 @@ func referenced(o *model.Object, file string) (s source, name string, ok bool) {
 	return source{}, "", false
 }
 
+var buildVariable = regexp.MustCompile(`\$(\{(ARGOCD|KUBE)_\w+\}|(ARGOCD|KUBE)_\w+)`)
+
+func withBuildVariables(unit *model.Unit, text string) string {
+	known := map[string]string{"ARGOCD_APP_NAME": unit.Name, "ARGOCD_APP_NAMESPACE": unit.Declaration.Spec().Str("destination", "namespace")}
+	return buildVariable.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(known[strings.Trim(name, "${}")], document.Unknown) })
+}
+
 func addValueFiles(ctx context.Context, env *deploy.Env, unit *model.Unit, release *model.Release, s source, t *tree.Tree, root, dir string) {
 	for i, file := range s.Strs("helm", "valueFiles") {
+		file = withBuildVariables(unit, file)
 		from, name := t, path.Join(dir, file)
 		if path.IsAbs(file) {
 			name = tree.Clamp(root, file)
@@ -142,7 +151,7 @@ func addInlineValues(unit *model.Unit, release *model.Release, s source, t *tree
 		helm.AddValues(release, model.Layer{Values: alone, Place: place})
 	}
 	for i, parameter := range options.Maps("parameters") {
-		parse, value := strvals.ParseInto, parameter.Str("value")
+		parse, value := strvals.ParseInto, withBuildVariables(unit, parameter.Str("value"))
 		if parameter.Bool("forceString") {
 			parse = strvals.ParseIntoString
 		}

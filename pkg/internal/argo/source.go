@@ -1,12 +1,14 @@
 package argo
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/seatrial-dev/seatrial/pkg/internal/deploy"
@@ -41,6 +43,7 @@ func renderSource(ctx context.Context, env *deploy.Env, unit *model.Unit, s sour
 	switch {
 	case s.fields["plugin"] != nil:
 		skip(unit, "a config management plugin renders it")
+		mayDeploy(unit, s.Str("path"))
 	case isChart:
 		renderChart(ctx, env, unit, s, nil, "", "")
 	case s.Str("ref") == "" || s.Str("path") != "":
@@ -64,15 +67,8 @@ func renderPath(ctx context.Context, env *deploy.Env, unit *model.Unit, s source
 		return
 	}
 	dir := tree.Clamp(root, s.Str("path"))
-	if document.IsUnknown(dir) || strings.Contains(dir, "{{") {
-		skip(unit, "its path depends on a value that is not in the repository")
-		return
-	}
 	if !t.IsDir(dir) {
-		unit.Report(model.Problem{
-			Kind: model.Missing, Message: fmt.Sprintf("path %s does not exist", s.Str("path")),
-			Place: s.at.With("path"), Hint: deploy.NearestPath(t, root, dir),
-		})
+		reportAbsent(unit, s, deploy.NearestPath(t, root, dir))
 		return
 	}
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + unit.Name + ".yaml"} {
@@ -105,6 +101,36 @@ func renderPath(ctx context.Context, env *deploy.Env, unit *model.Unit, s source
 	}
 }
 
+var (
+	variable = regexp.MustCompile(`\{\{.*?\}\}|\$\{.*?\}`)
+	fillMeIn = regexp.MustCompile(`<[\w -]+>|(^|/)[A-Z]+(_[A-Z]+)+(/|$)`)
+)
+
+func reportAbsent(unit *model.Unit, s source, nearest string) {
+	written := s.Str("path")
+	mayDeploy(unit, cmp.Or(nearest, written))
+	switch {
+	case document.IsUnknown(written) || strings.Contains(written, "{{"):
+		skip(unit, "its path depends on a value that is not in the repository")
+	case fillMeIn.MatchString(written):
+		skip(unit, "its path is a placeholder")
+	default:
+		unit.Report(model.Problem{Kind: model.Missing, Message: fmt.Sprintf("path %s does not exist", written), Place: s.at.With("path"), Hint: nearest})
+	}
+}
+
+// mayDeploy keeps the charts at a path, which may hold variables, from being judged as helm install.
+func mayDeploy(unit *model.Unit, dir string) {
+	if dir != "" {
+		unit.MayDeploy = append(unit.MayDeploy, path.Clean(variable.ReplaceAllString(dir, "*")))
+	}
+}
+
+// MayDeploy reports whether a unit that could not be rendered may deploy a directory.
+func MayDeploy(unit *model.Unit, dir string) bool {
+	return slices.ContainsFunc(unit.MayDeploy, func(glob string) bool { return globMatches(glob, dir) })
+}
+
 func listDirectory(unit *model.Unit, t *tree.Tree, dir string, options document.Map) []string {
 	paths := []string{}
 	t.Walk(dir, func(name string, isDir bool, _ error) bool {
@@ -116,7 +142,9 @@ func listDirectory(unit *model.Unit, t *tree.Tree, dir string, options document.
 		case path.Ext(name) == ".jsonnet":
 			unit.Degrade(report.Partial, "Jsonnet is not evaluated")
 		case tree.IsYAML(name) || path.Ext(name) == ".json":
-			paths = append(paths, name)
+			if text, _ := t.Text(name); !bytes.Contains(text, []byte("+argocd:skip-file-rendering")) {
+				paths = append(paths, name)
+			}
 		}
 		return options.Bool("recurse")
 	})

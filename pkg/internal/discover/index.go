@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/seatrial-dev/seatrial/pkg/internal/argo"
 	"github.com/seatrial-dev/seatrial/pkg/internal/deploy"
@@ -32,8 +33,9 @@ type Index struct {
 	// yielding holds the directories of charts whose templates seem to declare units.
 	yielding map[string]bool
 	// named holds the paths that those templates name.
-	named map[string]bool
-	facts []stated
+	named   map[string]bool
+	facts   []stated
+	scripts func() []script
 }
 
 // SuppressionMark starts a suppression comment.
@@ -42,6 +44,7 @@ const SuppressionMark = "seatrial:ignore"
 // NewIndex reads each YAML file and template once.
 func NewIndex(w *deploy.Workspace) *Index {
 	x := &Index{Workspace: w, Kinds: map[string][]string{}, yielding: map[string]bool{}, named: map[string]bool{}}
+	x.scripts = sync.OnceValue(x.readScripts)
 	names := slices.DeleteFunc(slices.Clone(w.Repo.Paths()), func(name string) bool { return !x.mayMatter(name) })
 	for _, name := range names {
 		chart := w.Charts.Catalog.Holding(name)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/seatrial-dev/seatrial/pkg/internal/chart"
 	"github.com/seatrial-dev/seatrial/pkg/internal/config"
@@ -19,6 +20,12 @@ type Lone struct {
 	File, Variant string
 	// Dormant is set when a chart could declare a unit for it, and with today's values does not.
 	Dormant bool
+	// ByArgo is set when an Application that could not be rendered may deploy it.
+	ByArgo bool
+	// Set lists the keys that the repository's scripts give with --set.
+	Set []string
+	// Helmfile is one that names the chart, and so may give it any value.
+	Helmfile string
 }
 
 func (x *Index) lone(own config.Chart, file string) Lone {
@@ -36,10 +43,11 @@ func (x *Index) lone(own config.Chart, file string) Lone {
 }
 
 var (
-	valuesFile  = regexp.MustCompile(`^values([-_.][\w.-]+)?\.ya?ml$|^[\w.-]+\.values\.ya?ml$`)
-	ciFile      = regexp.MustCompile(`-values\.ya?ml$`)
-	variantName = regexp.MustCompile(`^values[-_.]?(ya?ml$)?|([-.]values)?\.ya?ml$`)
-	notValues   = regexp.MustCompile(`(schema|example|sample|tmpl|template)\.ya?ml$`)
+	valuesFile   = regexp.MustCompile(`^values([-_.][\w.-]+)?\.ya?ml$|^[\w.-]+\.values\.ya?ml$`)
+	ciFile       = regexp.MustCompile(`-values\.ya?ml$`)
+	variantName  = regexp.MustCompile(`^values[-_.]?(ya?ml$)?|([-.]values)?\.ya?ml$`)
+	sharedValues = regexp.MustCompile(`^values[-_.](common|secrets?)\.ya?ml$`)
+	notValues    = regexp.MustCompile(`(schema|example|sample|tmpl|template)\.ya?ml$`)
 )
 
 // Variants lists a chart's installations: one for each of its values files, or one with none.
@@ -61,11 +69,19 @@ func (x *Index) Variants(entry *chart.Entry) (variants []Lone) {
 			add(path.Dir(entry.Dir), valuesFile)
 		}
 	}
-	if files == nil {
+	// Shared values and secrets go with each of the others.
+	layers := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !sharedValues.MatchString(path.Base(file)) })
+	if len(layers) == len(files) {
+		layers = nil
+	}
+	if files = slices.DeleteFunc(files, func(file string) bool { return slices.Contains(layers, file) }); files == nil {
 		files = []string{""}
 	}
 	for _, file := range files {
-		lone := x.lone(config.Chart{Path: entry.Dir}, file)
+		lone := x.lone(config.Chart{Path: entry.Dir, ValuesFiles: layers}, file)
+		if file != "" {
+			lone.Set, lone.Helmfile = x.installers(entry.Dir)
+		}
 		lone.Dormant = x.named[entry.Dir]
 		if slices.ContainsFunc(variants, func(other Lone) bool { return other.Variant == lone.Variant }) {
 			lone.Variant = file
@@ -91,13 +107,14 @@ func (x *Index) Installable() []*chart.Entry {
 	entries := slices.DeleteFunc(slices.Clone(x.Charts.Catalog.Entries), func(entry *chart.Entry) bool {
 		inner := x.Charts.Catalog.Holding(entry.Dir)
 		return entry.Vendored || entry.Metadata.Type == "library" || x.Config.Excludes(entry.Dir) || isHidden(entry.Dir+"/Chart.yaml") ||
+			strings.Contains(entry.Dir, "{{") ||
 			inner != nil && inner != entry && tree.Within(entry.Dir, path.Join(inner.Dir, "templates"))
 	})
-	// Test data is often broken on purpose.
+	// Test data is often broken on purpose, and scaffolding is yet to be filled in.
 	if real := slices.DeleteFunc(slices.Clone(entries), func(entry *chart.Entry) bool { return testData.MatchString(entry.Dir) }); len(real) > 0 {
 		return real
 	}
 	return entries
 }
 
-var testData = regexp.MustCompile(`(^|/)(testdata|tests?/(data|fixtures))/`)
+var testData = regexp.MustCompile(`(^|/)(testdata|tests?/(data|fixtures)|skeleton|starters)/`)

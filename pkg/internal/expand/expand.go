@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/seatrial-dev/seatrial/pkg/internal/argo"
 	"github.com/seatrial-dev/seatrial/pkg/internal/deploy"
 	"github.com/seatrial-dev/seatrial/pkg/internal/discover"
 	"github.com/seatrial-dev/seatrial/pkg/internal/model"
@@ -46,10 +47,17 @@ func Rest(ctx context.Context, index *discover.Index, known []*model.Cluster) []
 	}
 	clusters := withoutNested(starts, Clusters(ctx, index.Workspace, starts))
 	used = chartsUsed(slices.Concat(known, clusters))
+	var undecided []*model.Unit
+	for _, c := range slices.Concat(known, clusters) {
+		undecided = append(undecided, slices.DeleteFunc(slices.Clone(c.Units), func(unit *model.Unit) bool { return unit.MayDeploy == nil })...)
+	}
 	rest := &discover.Entry{Dir: ".", Root: ".", Open: true, Untainted: untainted}
 	for _, entry := range index.Installable() {
 		if !used[entry.Dir] && !index.Yields(entry) {
-			rest.Charts = append(rest.Charts, index.Variants(entry)...)
+			for _, lone := range index.Variants(entry) {
+				lone.ByArgo = slices.ContainsFunc(undecided, func(unit *model.Unit) bool { return argo.MayDeploy(unit, entry.Dir) })
+				rest.Charts = append(rest.Charts, lone)
+			}
 		}
 	}
 	if len(rest.Charts) > 0 {

@@ -59,6 +59,7 @@ func renderKustomization(ctx context.Context, env *deploy.Env, unit *model.Unit,
 		unit.Patches = append(unit.Patches, o.At("spec", "patches", i))
 	}
 	variables := loadVariables(env, unit)
+	unit.Substitutes = variables.runs
 	for _, entry := range built.Entries {
 		encrypted := entry.Body.Get("sops", "mac") != nil
 		if encrypted {

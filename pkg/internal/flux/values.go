@@ -70,7 +70,11 @@ func addValues(env *deploy.Env, unit *model.Unit) {
 			}
 		}
 		if err != nil {
-			unit.Report(model.Problem{Kind: model.Build, Message: fmt.Sprintf("key %s of %s does not parse as values", key, id), Place: at})
+			problem := model.Problem{Kind: model.Build, Message: fmt.Sprintf("key %s of %s does not parse as values", key, id), Place: layer.Place}
+			if !layer.Secret && from.Str("targetPath") == "" {
+				problem.Message += fmt.Sprintf(": on its line %d, %v", document.LineOf(err), err)
+			}
+			unit.Report(problem)
 			helm.LoseValues(release, id)
 		}
 		// What a chart renders into a Secret is in its values already, in the clear or as a secret.

@@ -206,6 +206,12 @@ func (c *collector) explain(err error) (dir string, _ model.Problem) {
 		problem.Message, problem.Place.Text = "kustomize has no field "+field[1], field[1]
 	} else if patchFault.MatchString(message) {
 		problem.Place.Text = "patches"
+		// The deployer's patches are at fault if the kustomization has none.
+		if dir == c.top && c.req.Edits["patches"] != nil && len(c.Patches) == 0 {
+			problem.Place = model.Place{Path: document.Path{"patches"}}
+		} else if len(c.Patches) == 1 && c.req.Edits["patches"] == nil {
+			problem.Place = c.Patches[0]
+		}
 	}
 	return dir, problem
 }

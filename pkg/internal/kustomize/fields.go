@@ -145,6 +145,7 @@ func (c *collector) followPlugin(f folder, entry string, at model.Place) (any, b
 		plugin := document.AsMap(value)
 		if plugin != nil && (plugin.Str("apiVersion") != "builtin" || strings.HasPrefix(plugin.Str("kind"), "Helm")) {
 			c.Unseen = cmp.Or(c.Unseen, "the kustomize plugin "+plugin.Str("kind")+" is not run")
+			document.Strings(plugin, nil, func(_ document.Path, name string) { c.note(f, f.path+"/"+name) })
 			return nil, false
 		}
 		document.Strings(plugin, nil, func(_ document.Path, name string) {

@@ -5,6 +5,7 @@ package locate
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -172,6 +173,9 @@ func (l *Locator) inObject(ctx context.Context, o *model.Object, path document.P
 	if node == nil {
 		return spot{file: origin.File, line: 1}
 	}
+	if file := generatorFile(o, node, path); l.Repo.IsFile(file) {
+		return l.find(ctx, model.Place{File: file, Path: path[2:]}, depth)
+	}
 	_, found, reached := follow(node, o.Manifest.Body, path)
 	value := o.Manifest.Body.Get(path...)
 	if reached < len(path) || !holds(found, value) {
@@ -186,6 +190,23 @@ func (l *Locator) inObject(ctx context.Context, o *model.Object, path document.P
 		return l.inOutput(ctx, origin.Release, origin.Template, origin.File, found.Line(), found.Key())
 	}
 	return spot{origin.File, found.Line(), found.Key()}
+}
+
+// generatorFile returns the file from which a configMapGenerator takes a key, or "".
+func generatorFile(o *model.Object, generator *document.Node, at document.Path) string {
+	if o.Kind != "ConfigMap" || len(at) < 2 || at[0] != "data" {
+		return ""
+	}
+	for _, item := range generator.Items("files") {
+		key, file, named := strings.Cut(item.Str(), "=")
+		if !named {
+			key, file = path.Base(key), key
+		}
+		if key == at[1] {
+			return path.Join(path.Dir(o.Origin.File), file)
+		}
+	}
+	return ""
 }
 
 // holds reports whether a node may be the source of a value.

@@ -74,6 +74,8 @@ type Violation struct {
 	Path    document.Path `json:"path"`
 	Message string        `json:"message"`
 	Nearest string        `json:"nearest"`
+	// Values leads to the value, among those given to the release, that the field was made from.
+	Values document.Path `json:"values,omitempty"`
 	// Borrowed is set when the CRD is not in the object's own cluster, but elsewhere in the repository.
 	Borrowed bool `json:"borrowed"`
 }

@@ -50,6 +50,8 @@ type Unit struct {
 	Suspended bool `json:"suspended"`
 	// Prunes is set when objects that leave the unit are deleted.
 	Prunes bool `json:"prunes"`
+	// Substitutes is set when Flux fills in variables.
+	Substitutes bool `json:"substitutes"`
 	// Forces is set when objects that cannot be updated are replaced.
 	Forces    bool      `json:"forces"`
 	DependsOn []*Edge   `json:"dependsOn"`
@@ -83,6 +85,8 @@ type Unit struct {
 	Files []string `json:"-"`
 	// Charts are the directories of the charts in the repository that it is made of.
 	Charts []string `json:"-"`
+	// MayDeploy holds globs of the directories that it may deploy, where it could not be rendered.
+	MayDeploy []string `json:"-"`
 	// Secrets are values that it takes from Secrets, which must not be printed.
 	Secrets []string `json:"-"`
 	keys    int

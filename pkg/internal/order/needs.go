@@ -68,7 +68,7 @@ func (g *Graph) wantsOf(unit *model.Unit) (wants []*want) {
 		if !o.AtInstall() {
 			continue
 		}
-		if o.Custom && !document.IsUnknown(o.Group+o.Kind) && !g.supplies.isPreinstalled(o.Group, o.Kind) {
+		if o.Custom && strings.Contains(o.Group, ".") && !document.IsUnknown(o.Group+o.Kind) && !g.supplies.isPreinstalled(o.Group, o.Kind) {
 			add(model.NeedCRD, o.Group+"/"+o.Kind, o, o.At("kind"), g.supplies.kind(unit.Target, o.Group, o.Kind))
 		}
 		namespaced := !o.Custom || o.Definition != nil || strings.HasSuffix(o.Group, ".fluxcd.io")

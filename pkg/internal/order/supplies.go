@@ -101,6 +101,11 @@ func (s *supplies) addObject(unit *model.Unit, o *model.Object, byImage map[stri
 	case !o.AtInstall():
 	case o.CRD != nil:
 		add(s.crds, o.CRD.Group, early)
+	case o.Is("apiextensions.crossplane.io", "CompositeResourceDefinition"):
+		spec := o.Spec()
+		s.listed = append(s.listed, supply{unit: unit, phase: applied, listed: &tables.Provider{
+			Name: o.Name, Groups: []string{spec.Str("group")}, Kinds: []string{spec.Str("names", "kind"), spec.Str("claimNames", "kind")}, Runtime: true,
+		}})
 	case o.Is("", "Namespace"):
 		add(s.namespaces, o.Name, early)
 	case o.Is("rbac.authorization.k8s.io", "ClusterRole"):

@@ -43,6 +43,7 @@ func factsIn(in model.Input) map[string]bool {
 		for _, o := range unit.Objects {
 			note("violations", len(o.Violations))
 			facts[o.Kind] = true
+			facts["no namespace"] = facts["no namespace"] || o.Namespace == "" && unit.Kind == model.Kustomization
 			facts["custom"] = facts["custom"] || o.Custom && o.Kind != model.HelmRelease && o.Kind != model.Kustomization
 			facts["pods"] = facts["pods"] || o.Pod != nil
 			facts["unserved"] = facts["unserved"] || o.Unserved != nil

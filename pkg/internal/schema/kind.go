@@ -2,7 +2,10 @@ package schema
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -20,8 +23,28 @@ var deployerKinds = map[string][]string{
 	"argoproj.io":                 {model.Application, "ApplicationSet", "AppProject"},
 }
 
-// checkKind finds a misspelt kind. One that resembles none may be newer than these lists.
+var isStable = regexp.MustCompile(`^v\d+$`)
+
+// servedAs gives each built-in kind its stable apiVersion.
+var servedAs = sync.OnceValue(func() map[string]string {
+	versions := map[string]string{}
+	for kind := range scheme.Scheme.AllKnownTypes() {
+		if isStable.MatchString(kind.Version) {
+			versions[kind.Kind] = max(versions[kind.Kind], kind.GroupVersion().String())
+		}
+	}
+	return versions
+})
+
+// checkKind finds a wrong apiVersion, or a misspelt kind. One that resembles none may be newer than these lists.
 func checkKind(o *model.Object) []model.Violation {
+	// The group of a custom resource has a dot.
+	if served := servedAs()[o.Kind]; served != "" && (!o.Custom || !strings.Contains(o.Group, ".")) {
+		// Alpha and beta versions come and go, and have a rule of their own.
+		if isStable.MatchString(o.Version) && !document.IsUnknown(o.Group) {
+			return []model.Violation{{Type: model.Invalid, Path: document.Path{"apiVersion"}, Message: "is not one that has this kind", Nearest: served}}
+		}
+	}
 	kinds := deployerKinds[o.Group]
 	if !o.Custom {
 		kinds = slices.Collect(maps.Keys(scheme.Scheme.KnownTypes(runtimeschema.GroupVersion{Group: o.Group, Version: o.Version})))

@@ -63,6 +63,7 @@ func (c *Checker) Check(ctx context.Context, clusters []*model.Cluster) {
 		for _, crd := range crds {
 			c.checkCustom(ctx, crd, resources[crd])
 		}
+		traceToValues(unit)
 	})
 }
 

@@ -33,7 +33,7 @@ _absent[need.what][need.unit] := need if {
 	input.units[need.unit].target == ""
 }
 
-_provider(group) := names[0] if {
+_provider(group) := sprintf("%s with its CRDs", [names[0]]) if {
 	names := [p.name | some p in data.tables.providers; group in p.groups; not p.optional]
 	count(names) > 0
 } else := "its CRD"

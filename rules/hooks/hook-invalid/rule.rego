@@ -5,7 +5,7 @@
 #   than meant.
 # custom:
 #   severity: error
-#   needs: [hooks]
+#   needs: [hooks, Application]
 package rules.hooks["hook-invalid"]
 
 import data.lib.hooks
@@ -66,6 +66,30 @@ findings contains finding if {
 		sprintf("the weight of %s is a number, and an annotation must be a string, so the install fails", [obj.id]),
 		sprintf("write \"%v\", in quotes", [weight]),
 	)
+}
+
+findings contains finding if {
+	some unit in input.units
+	unit.installer == "argo"
+	some obj in unit.objects
+	some annotation, valid in _argo_words
+	some written in split(obj.annotations[annotation], ",")
+	word := trim_space(written)
+	not word in valid
+	word != ""
+	not report.unknown(word)
+
+	finding := report.at(obj, ["metadata", "annotations", annotation], {
+		"severity": report.either(obj.thirdParty, "note", "warning"),
+		"message": sprintf("Argo CD does not know %q, so it ignores that in %s", [word, obj.id]),
+		"fix": _use(word, valid),
+		"key": annotation,
+	})
+}
+
+_argo_words := {
+	"argocd.argoproj.io/hook": {"PreSync", "Sync", "PostSync", "SyncFail", "Skip", "PreDelete", "PostDelete"},
+	"argocd.argoproj.io/hook-delete-policy": {"HookSucceeded", "HookFailed", "BeforeHookCreation"},
 }
 
 _invalid(obj, annotation, severity, message, fix) := report.at(obj, ["metadata", "annotations", annotation], {

@@ -5,7 +5,7 @@
 #   stays failed.
 # custom:
 #   severity: warning
-#   needs: [namespace absent, namespace unordered]
+#   needs: [namespace absent, namespace unordered, no namespace]
 package rules.order["namespace-not-created"]
 
 import data.lib.cluster
@@ -46,6 +46,32 @@ findings contains finding if {
 		"fix": order.fix(first),
 		"key": concat(" ", cause),
 	})
+}
+
+# Flux, unlike Helm and Argo CD, has no default namespace.
+findings contains finding if {
+	some unit in input.units
+	[unit.kind, unit.incomplete] == ["Kustomization", false]
+	unit.declaration
+	homeless := [obj | some obj in unit.objects; obj.namespace == ""; _is_namespaced(obj)]
+
+	finding := report.at(homeless[0], ["metadata", "name"], {
+		"severity": "error",
+		"message": sprintf("%s has no namespace, so %s is not applied", [report.several({obj.id | some obj in homeless}), unit.id]),
+		"related": [report.see(unit.place, "it sets no targetNamespace")],
+		"fix": "set metadata.namespace, namespace in the kustomization file, or targetNamespace",
+		"key": "none",
+	})
+}
+
+_is_namespaced(obj) if endswith(obj.group, ".toolkit.fluxcd.io")
+
+_is_namespaced(obj) if {
+	not obj.custom
+	obj.kind in {
+		"ConfigMap", "CronJob", "DaemonSet", "Deployment", "HorizontalPodAutoscaler", "Ingress", "Job", "NetworkPolicy",
+		"PersistentVolumeClaim", "Pod", "PodDisruptionBudget", "Role", "RoleBinding", "Secret", "Service", "ServiceAccount", "StatefulSet",
+	}
 }
 
 _absent[need.what] contains need if {

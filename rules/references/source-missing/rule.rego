@@ -27,6 +27,30 @@ findings contains finding if {
 	})
 }
 
+# Kustomize adds a hash to a generated name, and does not know Flux's references to it.
+findings contains finding if {
+	some unit in input.units
+	some read in unit.reads
+	not read.found
+	not read.optional
+	some generated in _generated[read.id]
+
+	finding := report.on(unit, read.place, {
+		"message": sprintf("%s reads %s, which kustomize has renamed with a hash, so it never starts", [unit.id, read.id]),
+		"related": [report.see(generated, "it is generated here")],
+		"fix": "set disableNameSuffixHash in the generator's options, or add a nameReference configuration for this field",
+		"key": read.id,
+	})
+}
+
+_generated[substring(obj.id, 0, count(obj.id) - 11)] contains report.place(obj, []) if {
+	some unit in input.units
+	unit.kind == "Kustomization"
+	some obj in unit.objects
+	obj.kind in {"ConfigMap", "Secret"}
+	regex.match(`-[2456789bcdfghkmt]{10}$`, obj.name)
+}
+
 # Whatever bootstraps the cluster may make sources too.
 _absence := cluster.at_most(cluster.absence, report.either(count(_sources) == 0, "note", "error"))
 

@@ -17,10 +17,11 @@ findings contains finding if {
 	some violation in obj.violations
 	violation.path != ["metadata", "annotations", "helm.sh/hook-weight"] # it has a rule of its own
 
-	finding := report.at(obj, violation.path, {
+	finding := report.about(obj, _place(unit, obj, violation), {
+		"related": [report.see(report.place(obj, violation.path), "it is printed here") | violation.values],
 		"severity": _severity(unit, violation),
 		"message": sprintf("%s: %s", [obj.id, _describe(violation)]),
-		"fix": _fix(violation),
+		"fix": concat("", [_fix(violation), report.when(_is_substituted(unit, violation), "; a variable needs them within its value")]),
 		"key": report.dotted(violation.path),
 	})
 }
@@ -38,6 +39,17 @@ findings contains finding if {
 		"fix": _fix(violation),
 		"key": report.dotted(violation.path),
 	})
+}
+
+_place(unit, obj, violation) := report.values(unit, violation.values) if {
+	violation.values
+} else := report.place(obj, violation.path)
+
+default _is_substituted(_, _) := false
+
+_is_substituted(unit, violation) if {
+	violation.message == "must be a string"
+	unit.substitutes
 }
 
 # Server-side apply refuses an unknown field; Helm 3 and Argo CD's default apply drop it.
