@@ -28,6 +28,7 @@ func (s *Session) Lint(ctx context.Context) (*report.Report, error) {
 }
 
 func (s *Session) lint(ctx context.Context, commit string, accepted map[string]bool) (*report.Report, error) {
+	s.pool.StartAhead()
 	policy.CompileAhead()
 	head, err := s.Expand(ctx)
 	if err != nil {

@@ -39,32 +39,34 @@ var versionMarks = []struct {
 
 var helmfileRelease = regexp.MustCompile(`(?m)^ {0,4}(?:- name|  chart): +["']?(?:\S*/)?([\w.-]+)`)
 
-func (x *Index) noteVersions(name string, text []byte) {
+func versionsIn(name string, text []byte) (facts []stated) {
 	for _, mark := range versionMarks {
 		at := bytes.Index(text, []byte(mark.sign))
 		if at < 0 || mark.sign == "distribution:" && !bytes.Contains(text, []byte("FluxInstance")) && !bytes.Contains(text, []byte("flux-instance")) {
 			continue
 		}
 		if match := regexp.MustCompile(mark.pattern).FindSubmatch(text[at:]); match != nil {
-			x.facts = append(x.facts, stated{name, mark.topic, []string{kube.Plain(string(match[1]))}})
+			facts = append(facts, stated{name, mark.topic, []string{kube.Plain(string(match[1]))}})
 		}
 	}
+	return facts
 }
 
 var keyStart = regexp.MustCompile(`^[ \t"'-]*[\w.-]*$`)
 
-func (x *Index) noteUntainted(name string, text []byte) {
+func (x *Index) untaintedIn(name string, text []byte) (facts []stated) {
 	if bytes.Contains(text, []byte("openAPIV3Schema")) { // CRDs are long, and name every cloud
-		return
+		return nil
 	}
 	for provider, marks := range x.Tables.UntaintedMarks {
 		for _, mark := range marks {
 			// A comment or a description only mentions it.
 			if before, _, found := bytes.Cut(text, []byte(mark)); found && keyStart.Match(before[bytes.LastIndexByte(before, '\n')+1:]) {
-				x.facts = append(x.facts, stated{name, untainted, []string{provider}})
+				facts = append(facts, stated{name, untainted, []string{provider}})
 			}
 		}
 	}
+	return facts
 }
 
 // Untainted names the platforms without a tainted control plane that any file points to.

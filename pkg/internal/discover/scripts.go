@@ -25,7 +25,8 @@ var (
 
 func (x *Index) readScripts() (scripts []script) {
 	for _, name := range x.Repo.Paths() {
-		if !scriptName.MatchString(name) {
+		// Most paths are those of manifests, which the expression is slow to reject.
+		if tree.IsYAML(name) && !strings.Contains(name, "file") && !strings.Contains(name, ".git") || !scriptName.MatchString(name) {
 			continue
 		}
 		s := script{name: name}

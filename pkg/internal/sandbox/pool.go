@@ -38,6 +38,13 @@ func NewPool(store *cache.Store, salt []byte) *Pool {
 	return &Pool{store: store, salt: salt, workers: newRoster(min(runtime.GOMAXPROCS(0), maxWorkers))}
 }
 
+// StartAhead starts the first worker, so that it is ready when the first task is.
+func (p *Pool) StartAhead() {
+	worker := p.workers.take([32]byte{})
+	defer p.workers.release(worker)
+	_ = worker.start() // the first task tries again, and reports the error
+}
+
 // Close ends the workers.
 func (p *Pool) Close() { p.workers.close() }
 

@@ -88,6 +88,9 @@ func (s *Set) comments(file string) map[int][]*model.Suppression {
 		s.byLine[file] = map[int][]*model.Suppression{}
 		lines := s.files.Lines(file)
 		for i, line := range lines {
+			if !strings.Contains(line, discover.SuppressionMark) { // much quicker than the expression
+				continue
+			}
 			if match := comment.FindStringSubmatch(line); match != nil {
 				one := s.add(parse(match[1], model.Place{File: file, Line: i + 1, Text: discover.SuppressionMark}))
 				for ; i < len(lines); i++ {

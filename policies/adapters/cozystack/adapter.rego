@@ -7,7 +7,7 @@ package adapters.cozystack
 
 releases contains release if {
 	some name, source in _sources
-	[v, variant] := _variant(source)
+	[v, variant] := _variants[name]
 	some c, component in variant.components
 	install := component.install
 	chart := concat("/", [_packages_dir(source), component.path])
@@ -28,7 +28,7 @@ releases contains release if {
 		"dependsOn": array.concat(
 			[{"name": target, "place": _place(source, array.concat(at, ["dependsOn", i]))} |
 				some i, pkg in variant.dependsOn
-				some target in _installed(pkg)
+				some target in object.get(_installed, pkg, {pkg})
 			],
 			_sibling_edges(source, install, array.concat(at, ["components", c, "install"])),
 		),
@@ -50,7 +50,8 @@ _named[document.content.metadata.name] contains document if {
 }
 
 # The cluster's Package objects choose a variant. Without them it is the default one, else the fullest.
-_variant(source) := [v, variants[v]] if {
+_variants[name] := [v, variants[v]] if {
+	some name, source in _sources
 	variants := source.content.spec.variants
 	v := 0 - max({[variant.name == "default", count([c | some c in variant.components; c.install]), 0 - i] |
 		some i, variant in variants
@@ -58,12 +59,13 @@ _variant(source) := [v, variants[v]] if {
 }
 
 # An edge to a package is an edge to each of its releases. A package that does not exist stays a dangling edge.
-_installed(pkg) := {_name(pkg, component.name) |
-	some component in _variant(_sources[pkg])[1].components
-	component.install
-} if {
-	_sources[pkg]
-} else := {pkg}
+_installed[pkg] := names if {
+	some pkg, _ in _sources
+	names := {_name(pkg, component.name) |
+		some component in _variants[pkg][1].components
+		component.install
+	}
+}
 
 _name(pkg, component) := concat(":", [pkg, component])
 
