@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -22,12 +21,17 @@ var version string
 // errFindings ends a run that worked and found something.
 var errFindings = errors.New("findings")
 
+var ballast [80][]byte
+
 func main() { os.Exit(run()) }
 
 func run() int {
 	// Little of the heap is garbage. Ballast takes no memory, and spares the collections of a small heap.
-	ballast := make([]byte, 100<<20)
-	defer runtime.KeepAlive(ballast)
+	// It is in pieces because the runtime clears, and so commits, all of an allocation that overlaps a used page.
+	debug.SetGCPercent(-1)
+	for i := range ballast {
+		ballast[i] = make([]byte, 1<<20)
+	}
 	debug.SetGCPercent(50)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -39,7 +39,7 @@ func (w *process) start() error {
 	*w = process{}
 	cmd := exec.Command(program)
 	// With no PATH and no credentials, nothing in a worker can start git or sign in.
-	cmd.Env = []string{workerVariable + "=1", "GOMAXPROCS=1", "TZ=UTC"}
+	cmd.Env = []string{workerVariable + "=1", "GOMAXPROCS=1", "GOGC=off", "TZ=UTC"}
 	cmd.Stderr = &w.stderr
 	in, err := cmd.StdinPipe()
 	if err != nil {

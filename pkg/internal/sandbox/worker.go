@@ -13,7 +13,6 @@ import (
 	"log"
 	"net/http"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -57,6 +56,7 @@ func Define[Request, Response any](name string, run func(Request, []*Bundle) (Re
 var (
 	doing    atomic.Pointer[string]
 	deadline atomic.Pointer[time.Time]
+	ballast  [ballastBytes >> 20][]byte
 )
 
 // Doing names what the worker is at, for the error if it has to be stopped.
@@ -72,10 +72,11 @@ func ServeIfWorker() {
 	out := bufio.NewWriter(os.Stdout)
 	os.Stdout = os.Stderr
 	// The collector lets garbage grow by a share of the heap. Ballast takes no memory, and keeps a
-	// small heap from being collected all the time.
-	ballast := make([]byte, ballastBytes)
-	defer runtime.KeepAlive(ballast)
-	debug.SetGCPercent(30)
+	// small heap from being collected all the time. In one piece, the runtime sometimes commits it.
+	for i := range ballast {
+		ballast[i] = make([]byte, 1<<20)
+	}
+	debug.SetGCPercent(30) // a worker starts with the collector off
 	debug.SetMemoryLimit(MaxMemory / 2)
 	go enforceLimits()
 
