@@ -41,7 +41,7 @@ _sibling_edges(source, install, at) := [edge |
 ]
 
 # Of two documents with one name, the first counts.
-_sources[name] := min(documents) if some name, documents in _named
+_sources := {name: min(documents) | some name, documents in _named}
 
 _named[document.content.metadata.name] contains document if {
 	some document in input.documents
@@ -50,7 +50,7 @@ _named[document.content.metadata.name] contains document if {
 }
 
 # The cluster's Package objects choose a variant. Without them it is the default one, else the fullest.
-_variants[name] := [v, variants[v]] if {
+_variants := {name: [v, variants[v]] |
 	some name, source in _sources
 	variants := source.content.spec.variants
 	v := 0 - max({[variant.name == "default", count([c | some c in variant.components; c.install]), 0 - i] |
@@ -59,7 +59,7 @@ _variants[name] := [v, variants[v]] if {
 }
 
 # An edge to a package is an edge to each of its releases. A package that does not exist stays a dangling edge.
-_installed[pkg] := names if {
+_installed := {pkg: names |
 	some pkg, _ in _sources
 	names := {_name(pkg, component.name) |
 		some component in _variants[pkg][1].components

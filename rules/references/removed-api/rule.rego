@@ -24,7 +24,7 @@ findings contains finding if {
 	})
 }
 
-_removed[concat("/", [api.apiVersion, kind])] := api if {
+_removed := {concat("/", [api.apiVersion, kind]): api |
 	some api in data.tables.removedAPIs
 	some kind in api.kinds
 }

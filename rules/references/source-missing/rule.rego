@@ -29,6 +29,7 @@ findings contains finding if {
 
 # Kustomize adds a hash to a generated name, and does not know Flux's references to it.
 findings contains finding if {
+	count(_generated) > 0 # builds the index once, and not for each read
 	some unit in input.units
 	some read in unit.reads
 	not read.found

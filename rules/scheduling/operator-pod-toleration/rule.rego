@@ -40,6 +40,7 @@ _spawned contains {
 	"operator": operator, "values": object.get(chart, "values", {}), "unit": unit.id, "object": "",
 	"place": report.values(unit, path), "key": sprintf("the value %s", [report.dotted(path)]),
 } if {
+	count(_by_chart) > 0 # builds the index once, and not for each chart
 	some unit in input.units
 	some chart in unit.release.charts
 	some operator in _by_chart[chart.name]
