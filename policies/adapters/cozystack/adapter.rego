@@ -41,6 +41,8 @@ _sibling_edges(source, install, at) := [edge |
 ]
 
 # Of two documents with one name, the first counts.
+# An index: a partial rule would run again for each key.
+# regal ignore:prefer-set-or-object-rule
 _sources := {name: min(documents) | some name, documents in _named}
 
 _named[document.content.metadata.name] contains document if {
@@ -50,6 +52,8 @@ _named[document.content.metadata.name] contains document if {
 }
 
 # The cluster's Package objects choose a variant. Without them it is the default one, else the fullest.
+# An index: a partial rule would run again for each key.
+# regal ignore:prefer-set-or-object-rule
 _variants := {name: [v, variants[v]] |
 	some name, source in _sources
 	variants := source.content.spec.variants
@@ -59,6 +63,8 @@ _variants := {name: [v, variants[v]] |
 }
 
 # An edge to a package is an edge to each of its releases. A package that does not exist stays a dangling edge.
+# An index: a partial rule would run again for each key.
+# regal ignore:prefer-set-or-object-rule
 _installed := {pkg: names |
 	some pkg, _ in _sources
 	names := {_name(pkg, component.name) |

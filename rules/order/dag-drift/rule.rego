@@ -40,6 +40,8 @@ findings contains finding if {
 }
 
 # Where a Kustomization holds a release of its own name, the slot is about the one with edges, else the release.
+# An index: a partial rule would run again for each key.
+# regal ignore:prefer-set-or-object-rule
 _units := {name: {id | some [rank, id] in ranked; rank == max(ranked)[0]} | some name, ranked in _ranked}
 
 _ranked[unit.name] contains [[count(unit.dependsOn) > 0, unit.installer == "helm"], id] if some id, unit in input.units

@@ -24,6 +24,8 @@ findings contains finding if {
 	})
 }
 
+# An index: a partial rule would run again for each key.
+# regal ignore:prefer-set-or-object-rule
 _removed := {concat("/", [api.apiVersion, kind]): api |
 	some api in data.tables.removedAPIs
 	some kind in api.kinds
