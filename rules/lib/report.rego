@@ -44,3 +44,6 @@ either(false, _, second) := second
 unknown(text) if contains(text, "${")
 
 unknown(text) if startswith(text, "ENC[")
+
+# Looking for a similar name reads every name. With more missing than this, the cause is not spelling.
+max_misspelt := 100

@@ -12,12 +12,10 @@ import data.lib.order
 import data.lib.report
 
 findings contains finding if {
-	some unit in input.units
-	some edge in unit.dependsOn
-	not input.units[edge.id]
-	split(edge.id, "/")[0] in {"HelmRelease", "Kustomization", "ResourceSet", "Release"}
-	not report.unknown(edge.id)
-	not _may_be_named_by_variable(edge)
+	count(_dangling) > 0
+	count(_named) > 0 # builds the index once, and not for each edge
+	some [id, edge] in _dangling
+	unit := input.units[id]
 	[likely, fix] := _guess(unit, edge)
 
 	finding := report.on(unit, edge.place, {
@@ -28,10 +26,18 @@ findings contains finding if {
 	})
 }
 
-_may_be_named_by_variable(edge) if {
+_dangling contains [id, edge] if {
+	some id, unit in input.units
+	some edge in unit.dependsOn
+	not input.units[edge.id]
+	split(edge.id, "/")[0] in {"HelmRelease", "Kustomization", "ResourceSet", "Release"}
+	not report.unknown(edge.id)
+	not strings.any_prefix_match(edge.id, _before_variable)
+}
+
+_before_variable contains split(id, "${")[0] if {
 	some id, _ in input.units
 	report.unknown(id)
-	startswith(edge.id, split(id, "${")[0])
 }
 
 _guess(unit, edge) := [true, sprintf("set its namespace to %s", [others[0].namespace])] if {
@@ -43,6 +49,7 @@ _guess(unit, edge) := [true, sprintf("set its namespace to %s", [others[0].names
 ])] if {
 	other := [other | some other in _named[edge.name]; other.kind != unit.kind][0]
 } else := [true, sprintf("use the name %s", [nearest])] if {
+	count(_dangling) <= report.max_misspelt
 	nearest := seatrial.nearest(edge.name, {order.entry_name(unit, other) |
 		some other in input.units
 		other.kind == unit.kind

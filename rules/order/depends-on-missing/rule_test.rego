@@ -8,6 +8,14 @@ test_misspelt_name if {
 	fixture.only(found).fix == "use the name database"
 }
 
+test_too_many_to_be_misspelt if {
+	others := [fixture.edge(sprintf("other%d", [i])) | some i in numbers.range(1, 100)]
+	release := fixture.release([], {"dependsOn": array.concat([fixture.edge("databse")], others)})
+	found := rule.findings with input as fixture.cluster([release, fixture.unit("HelmRelease", "database", {})], {})
+	count(found) == 101
+	"remove databse from dependsOn, or deploy it" in {finding.fix | some finding in found}
+}
+
 test_existing_name if {
 	count(rule.findings) == 0 with input as _input("database")
 }

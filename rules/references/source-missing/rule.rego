@@ -10,13 +10,11 @@ import data.lib.cluster
 import data.lib.report
 
 findings contains finding if {
-	some unit in input.units
-	unit.parent != "" # bootstrapping makes the root's source
-	some read in unit.reads
-	read.role == "source"
-	not read.found
-	not read.assumed
-	not report.unknown(read.id)
+	count(_missing) > 0
+	count(_named) >= 0 # builds the index once, and not for each source
+	some readers in _missing
+	some [id, read] in readers
+	unit := input.units[id]
 	[likely, fix] := _guess(read.id)
 
 	finding := report.on(unit, read.place, {
@@ -44,6 +42,16 @@ findings contains finding if {
 	})
 }
 
+_missing[read.id] contains [id, read] if {
+	some id, unit in input.units
+	unit.parent != "" # bootstrapping makes the root's source
+	some read in unit.reads
+	read.role == "source"
+	not read.found
+	not read.assumed
+	not report.unknown(read.id)
+}
+
 _generated[substring(obj.id, 0, count(obj.id) - 11)] contains report.place(obj, []) if {
 	some unit in input.units
 	unit.kind == "Kustomization"
@@ -61,11 +69,13 @@ _sources contains obj.id if {
 	obj.group == "source.toolkit.fluxcd.io"
 }
 
-_guess(id) := [true, sprintf("refer to %s", [namesakes[0]])] if {
-	namesakes := [source | some source in _sources; _name(source) == _name(id)]
-	count(namesakes) > 0
+_named[_name(source)] contains source if some source in _sources
+
+_guess(id) := [true, sprintf("refer to %s", [namesake])] if {
+	namesake := min(_named[_name(id)])
 } else := [true, sprintf("refer to %s", [seatrial.nearest(id, _sources)])] if {
-	seatrial.nearest(_name(id), {_name(source) | some source in _sources}) != ""
+	count(_missing) <= report.max_misspelt
+	seatrial.nearest(_name(id), object.keys(_named)) != ""
 } else := [false, "add the source, or name it under sources in .seatrial.yaml if it is made outside git"]
 
 _name(id) := regex.replace(id, `.*/`, "")
