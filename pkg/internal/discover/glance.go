@@ -15,6 +15,8 @@ import (
 
 // glance is what a file's text shows without being parsed.
 type glance struct {
+	// chartDir is empty outside a chart.
+	chartDir string
 	// isSnapshot is set for the saved output of helm template.
 	isTemplate, isSnapshot bool
 	suppresses, declares   bool
@@ -26,14 +28,15 @@ type glance struct {
 var namedPath = regexp.MustCompile(`(?:path|chart): ["']?([\w./-]+)`)
 
 func (x *Index) glanceAt(name string) glance {
-	chart := x.Charts.Catalog.Holding(name)
 	text, _ := x.Repo.Text(name) // whatever needs the file reports why it cannot be read
 	kinds := kindsIn(text)
 	seen := glance{
-		isTemplate: chart != nil && tree.Within(name, path.Join(chart.Dir, "templates")),
 		isSnapshot: bytes.Contains(text[:min(len(text), 1000)], []byte("# Source: ")),
 		suppresses: bytes.Contains(text, []byte(SuppressionMark)), declares: declaresUnit(text, kinds),
 		facts: x.untaintedIn(name, text),
+	}
+	if chart := x.Charts.Catalog.Holding(name); chart != nil {
+		seen.chartDir, seen.isTemplate = chart.Dir, tree.Within(name, path.Join(chart.Dir, "templates"))
 	}
 	switch {
 	case seen.isTemplate && seen.declares:
@@ -41,7 +44,8 @@ func (x *Index) glanceAt(name string) glance {
 			seen.paths = append(seen.paths, path.Clean(string(match[1])))
 		}
 	case !seen.isTemplate && !seen.isSnapshot:
-		if seen.kinds = kinds; chart == nil {
+		seen.kinds = kinds
+		if seen.chartDir == "" {
 			seen.facts = append(seen.facts, versionsIn(name, text)...)
 		}
 	}

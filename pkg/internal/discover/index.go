@@ -51,17 +51,17 @@ func NewIndex(w *deploy.Workspace) *Index {
 }
 
 func (x *Index) add(name string, seen glance) {
-	chart := x.Charts.Catalog.Holding(name)
-	if x.facts = append(x.facts, seen.facts...); seen.suppresses {
+	x.facts = append(x.facts, seen.facts...)
+	if seen.suppresses {
 		x.Suppressing = append(x.Suppressing, name)
 	}
 	switch {
 	case seen.isTemplate && seen.declares:
-		x.yielding[chart.Dir] = true
+		x.yielding[seen.chartDir] = true
 		for _, named := range seen.paths {
 			x.named[named] = true
 		}
-	case chart != nil && chart.Dir != "." || seen.isTemplate || seen.isSnapshot:
+	case seen.chartDir != "" && seen.chartDir != "." || seen.isTemplate || seen.isSnapshot:
 	case kustomize.IsListing(name):
 		x.Listings = append(x.Listings, name)
 	case seen.declares:

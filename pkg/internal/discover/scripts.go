@@ -25,7 +25,7 @@ var (
 
 func (x *Index) readScripts() (scripts []script) {
 	for _, name := range x.Repo.Paths() {
-		// Most paths are those of manifests, which the expression is slow to reject.
+		// Most paths are those of manifests, which scriptName is slow to reject. Each YAML path that it accepts has one of these words.
 		if tree.IsYAML(name) && !strings.Contains(name, "file") && !strings.Contains(name, ".git") || !scriptName.MatchString(name) {
 			continue
 		}
